@@ -1,0 +1,34 @@
+"""The errors that netemb raises on purpose. Their messages are written for the user."""
+
+from collections.abc import Iterable
+
+
+class NetembError(Exception):
+    """A failure whose message names the cause and the next step."""
+
+
+class InputError(NetembError, ValueError):
+    """A refusal of bad input."""
+
+
+class TrainingError(NetembError):
+    """Training could not give a usable result."""
+
+
+class StorageError(NetembError):
+    """A stored run or network could not be written or read."""
+
+
+class NewerFormatError(StorageError):
+    """A later release wrote this file. It must be neither read nor overwritten."""
+
+
+def listed(items: Iterable[object], most: int = 30) -> str:
+    """The items as a phrase for a message, cut short when there are many."""
+    words = [str(item) for item in items]
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
+def unknown(kind: str, given: object, choices: Iterable[object]) -> InputError:
+    return InputError(f"Unknown {kind} {given!r}. Choose from: {listed(choices)}.")

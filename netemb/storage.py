@@ -1,0 +1,117 @@
+"""Where netemb keeps things, and its one file format: JSON plus arrays in an .npz, written atomically."""
+
+import json
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import platformdirs
+from scipy import sparse
+
+from netemb.errors import NewerFormatError, StorageError
+
+FORMAT_VERSION = 1
+_CSR_PARTS = ("data", "indices", "indptr")
+
+
+def home_folder() -> Path:
+    """Runs and kept networks."""
+    return Path(os.environ.get("NETEMB_HOME") or platformdirs.user_data_dir("netemb")).expanduser()
+
+
+def cache_folder() -> Path:
+    """Things that can be made again."""
+    return platformdirs.user_cache_path("netemb")
+
+
+def data_folder() -> Path:
+    """Downloaded public files. It may be read-only."""
+    return Path(os.environ.get("NETEMB_DATA") or cache_folder() / "data").expanduser()
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """A file that appears at `path` whole, or not at all."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise StorageError(
+            f"Could not write {path}: {error.strerror}. Free some space, or use a folder you can write to."
+        ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_archive(path: Path, header: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+    """Store a JSON header beside dense and CSR arrays."""
+    entries: dict[str, Any] = {}
+    shapes = {}
+    for name, array in arrays.items():
+        if sparse.issparse(array):
+            shapes[name] = [int(size) for size in array.shape]
+            entries |= {f"{name}.{part}": getattr(array, part) for part in _CSR_PARTS}
+        else:
+            entries[name] = array
+    text = json.dumps({**header, "format_version": FORMAT_VERSION, "sparse": shapes})
+    with atomic_file(path) as file:
+        np.savez(file, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **entries)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            header = json.loads(archive["header"].tobytes())
+            version = header.pop("format_version")
+            if version > FORMAT_VERSION:
+                raise NewerFormatError(
+                    f"{path.name} has format version {version}, and this netemb reads up to version "
+                    f"{FORMAT_VERSION}. Upgrade netemb to open it."
+                )
+            yield header, archive
+    except FileNotFoundError as error:
+        raise StorageError(f"{path} is not there. It may have been deleted.") from error
+    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise StorageError(f"{path.name} is damaged ({error}). Delete it and make it again.") from error
+
+
+def check_archive(path: Path) -> dict[str, Any]:
+    """The header, once the checksums show that the whole file is sound."""
+    with _opened(path) as (header, archive):
+        if entry := archive.zip.testzip():
+            raise ValueError(f"{entry} fails its checksum")
+        del header["sparse"]
+        return header
+
+
+def is_sound(path: Path) -> bool:
+    """Whether a whole archive is there. One from a later release raises, so that it is never written over."""
+    try:
+        check_archive(path)
+    except NewerFormatError:
+        raise
+    except StorageError:
+        return False
+    return True
+
+
+def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    with _opened(path) as (header, archive):
+        arrays = {name: archive[name] for name in archive.files if name != "header"}
+        for name, shape in header.pop("sparse").items():
+            parts = tuple(arrays.pop(f"{name}.{part}") for part in _CSR_PARTS)
+            arrays[name] = sparse.csr_array(parts, shape=tuple(shape))
+        return header, arrays
