@@ -1,0 +1,50 @@
+"""Seeded synthetic networks."""
+
+import numpy as np
+from scipy import sparse
+
+from netemb.errors import InputError
+from netemb.network import Network, from_pairs
+
+VOCABULARY = 1000
+WORDS_PER_NODE = 20
+WORDS_PER_TOPIC = 100
+TOPIC_SHARE = 0.2
+
+
+def planted(
+    n_nodes: int = 2000, n_classes: int = 8, mean_degree: float = 10, inside: float = 0.8, seed: int = 0
+) -> Network:
+    """A degree-corrected block model with topic words.
+
+    A share `inside` of the links stay in one class. A fifth of a node's 20 words come from its
+    class's own 100, and the rest from all 1,000.
+    """
+    most_classes = min(n_nodes, VOCABULARY // WORDS_PER_TOPIC)
+    if not 2 <= n_classes <= most_classes:
+        raise InputError(f"A planted network of {n_nodes:,} nodes takes 2 to {most_classes} classes.")
+    random = np.random.default_rng(seed)
+    labels = random.permutation(n_nodes) % n_classes
+    activity = random.lognormal(sigma=0.6, size=n_nodes)
+
+    n_links = round(n_nodes * mean_degree / 2)
+    sources = random.choice(n_nodes, n_links, p=activity / activity.sum())
+    shifts = np.where(random.random(n_links) < inside, 0, random.integers(1, n_classes, n_links))
+    target_classes = (labels[sources] + shifts) % n_classes
+    targets = np.empty_like(sources)
+    for label in range(n_classes):
+        members, wanted = np.flatnonzero(labels == label), target_classes == label
+        targets[wanted] = random.choice(members, wanted.sum(), p=activity[members] / activity[members].sum())
+
+    words = random.integers(VOCABULARY, size=(n_nodes, WORDS_PER_NODE))
+    on_topic = round(WORDS_PER_NODE * TOPIC_SHARE)
+    words[:, :on_topic] = labels[:, None] * WORDS_PER_TOPIC + words[:, :on_topic] % WORDS_PER_TOPIC
+    rows = np.repeat(np.arange(n_nodes), WORDS_PER_NODE)
+    counts = sparse.csr_array((np.ones(words.size), (rows, words.ravel())), shape=(n_nodes, VOCABULARY))
+    return Network(
+        from_pairs(np.column_stack([sources, targets]), n_nodes),
+        counts > 0,
+        labels,
+        classes=[f"block {label}" for label in range(n_classes)],
+        vocabulary=[f"word{word}" for word in range(VOCABULARY)],
+    )
