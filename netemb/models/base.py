@@ -1,0 +1,154 @@
+"""What every model shares: declared parameters, declared needs, and the shape of `fit`."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from importlib import import_module
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from netemb.errors import InputError, TrainingError, listed, unknown
+from netemb.network import Network
+
+LARGEST_SEED = 2**32 - 1
+_SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One setting. Forms, flags and refusals derive from it."""
+
+    kind: type
+    help: str
+    low: float = 0
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+
+    def checked(self, name: str, value: Any) -> Any:
+        """The value as plain JSON data, or an InputError that says what is allowed."""
+        if self.kind is bool:
+            if not isinstance(value, bool | np.bool_):
+                raise InputError(f"{name} must be true or false, not {value!r}.")
+            return bool(value)
+        if self.kind is str:
+            if value not in self.choices:
+                raise unknown(name, value, self.choices)
+            return value
+        number, noun = (Integral, "whole number") if self.kind is int else (Real, "number")
+        if isinstance(value, bool) or not isinstance(value, number) or not self.low <= float(value) <= self.high:
+            raise InputError(f"{name} must be a {noun} from {self.low:,} to {self.high:,}, not {value!r}.")
+        return self.kind(value)
+
+    def parsed(self, text: str) -> Any:
+        """The value that a flag's text stands for. What cannot be read is left for `checked` to refuse."""
+        if self.kind is bool:
+            return _SWITCH_WORDS.get(text.lower(), text)
+        try:
+            return self.kind(text.lower())
+        except ValueError:
+            return text
+
+
+def parameter(default: Any, help: str, *limits: float, choices: tuple[str, ...] = ()) -> Any:
+    """Declare a setting by its default, its help, and its lowest and highest value or its choices."""
+    low, high = limits or (0, math.inf)
+    return field(default=default, metadata={"parameter": Parameter(type(default), help, low, high, choices)})
+
+
+@dataclass(frozen=True)
+class Step:
+    """A report from inside `fit`. The listener may raise to end the run."""
+
+    done: float
+    losses: Mapping[str, float] = field(default_factory=dict)
+    # The current embedding of the given nodes.
+    embed: Callable[[np.ndarray], np.ndarray] | None = None
+
+
+Listener = Callable[[Step], None]
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Model(BaseEstimator):
+    """After `fit`, `embedding_` holds one finite row per node, in the network's order."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    node_limit: ClassVar[int | None] = None
+    uses_labels: ClassVar[bool] = False
+    # Heavy modules that `fit` imports, so that forms and flags can read the parameters without them.
+    libraries: ClassVar[tuple[str, ...]] = ()
+
+    random_state: int | None = 0
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        return {item.name: item.metadata["parameter"] for item in fields(cls) if item.metadata}
+
+    @classmethod
+    def load_libraries(cls) -> None:
+        """Import ahead of time, to keep the wait out of a click or a timing."""
+        for name in cls.libraries:
+            import_module(name)
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        if name not in cls.presets:
+            raise InputError(f"{cls.title} has no preset {name!r}. It has: {listed(cls.presets) or 'none'}.")
+        return cls(**cls.presets[name] | changes)
+
+    def __new__(cls, *_: Any, **settings: Any) -> Self:
+        cls._refuse_unknown(settings)
+        return super().__new__(cls)
+
+    def set_params(self, **settings: Any) -> Self:
+        self._refuse_unknown(settings)
+        return super().set_params(**settings)
+
+    @classmethod
+    def _refuse_unknown(cls, settings: Mapping[str, Any]) -> None:
+        for name in settings.keys() - {item.name for item in fields(cls)}:
+            raise unknown(f"{cls.title} parameter", name, cls.parameters())
+
+    def settings(self) -> dict[str, Any]:
+        """Every parameter's value, checked."""
+        if self.random_state is not None:
+            Parameter(int, "", 0, LARGEST_SEED).checked("The seed", self.random_state)
+        return {name: rule.checked(name, getattr(self, name)) for name, rule in self.parameters().items()}
+
+    def refusal(self, network: Network) -> str | None:
+        """Why this model cannot run on the network, if it cannot."""
+        if self.node_limit and network.n_nodes > self.node_limit:
+            return (
+                f"{self.title} scores every pair of nodes, so it takes at most {self.node_limit:,} nodes. "
+                f"This network has {network.n_nodes:,}: choose another model."
+            )
+        if network.n_links == 0:
+            return f"{self.title} learns from links, and this network has no links."
+        if self.uses_labels and not len(network.known):
+            return f"{self.title} needs at least one known label, and this network has no known labels."
+        return None
+
+    def fit(self, network: Network, listener: Listener | None = None) -> Self:
+        if not isinstance(network, Network):
+            raise InputError(f"fit takes a Network, not a {type(network).__name__}. Use netemb.load first.")
+        self.settings()
+        if reason := self.refusal(network):
+            raise InputError(reason)
+        embedding = self._fit(network, np.random.default_rng(self.random_state), listener or (lambda _: None))
+        if not np.isfinite(embedding).all():
+            raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
+        self.embedding_ = embedding.astype(np.float32, copy=False)
+        return self
+
+    def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
+        """Learn, and return the embedding."""
+        raise NotImplementedError
+
+    def details(self) -> dict[str, Any]:
+        """The fitted arrays, besides the embedding, that a stored run keeps."""
+        return {}

@@ -1,0 +1,78 @@
+"""Turn attributes of any kind and scale into something a model can learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.stats import rankdata
+from sklearn.preprocessing import normalize
+
+from netemb.network import with_values
+
+
+@dataclass(frozen=True)
+class Features:
+    """The attribute columns that vary, by kind.
+
+    words: (n, w) binary, count or TF-IDF columns, where being present matters most; values in (0, 1].
+    reals: (n, r) measurements, with their tails pulled in and unit variance.
+    """
+
+    words: sparse.csr_array
+    reals: sparse.csr_array
+
+    @classmethod
+    def of(cls, attributes: sparse.csr_array | None, n_nodes: int) -> "Features":
+        if attributes is None:
+            return cls(sparse.csr_array((n_nodes, 0)), sparse.csr_array((n_nodes, 0)))
+        lowest, highest = attributes.min(axis=0).toarray(), attributes.max(axis=0).toarray()
+        filled = column_counts(attributes)
+        at_highest = np.bincount(attributes.indices, attributes.data == highest[attributes.indices], len(filled))
+        varies = lowest < highest
+        wordlike = (lowest == 0) & ((filled <= n_nodes / 2) | (at_highest == filled))
+        return cls(_strengths(attributes[:, varies & wordlike]), _standardised(attributes[:, varies & ~wordlike]))
+
+    @property
+    def width(self) -> int:
+        return int(self.words.shape[1] + self.reals.shape[1])
+
+    def weighted(self) -> sparse.csr_array:
+        """(n, w + r) rows of about unit length: TF-IDF words, beside reals that each count as one word."""
+        n_nodes, n_reals = self.reals.shape
+        words_per_node = self.words.nnz / n_nodes
+        total = max(words_per_node + n_reals, 1e-9)
+        rarity = 1 + np.log((1 + n_nodes) / (1 + column_counts(self.words)))
+        words = unit_rows(with_values(self.words, self.words.data * rarity[self.words.indices]))
+        blocks = [words * np.sqrt(words_per_node / total), self.reals / np.sqrt(total)]
+        return sparse.hstack(blocks, format="csr", dtype=np.float32)
+
+
+def column_counts(matrix: sparse.csr_array) -> np.ndarray:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    return normalize(matrix) if matrix.shape[1] else matrix
+
+
+def _strengths(words: sparse.csr_array) -> sparse.csr_array:
+    """1 for a value at or above its column's geometric mean, and proportionally less below it."""
+    logs = np.log(words.data)
+    typical = np.bincount(words.indices, logs, words.shape[1]) / column_counts(words)
+    return with_values(words, np.exp(np.minimum(logs - typical[words.indices], 0)).astype(np.float32))
+
+
+def _standardised(reals: sparse.csr_array) -> sparse.csr_array:
+    """Replace each column by its ranks, so that no unit, offset or outlier matters.
+
+    Zero maps to zero in a mostly empty column, which therefore stays sparse; the others are centred.
+    """
+    n_nodes = reals.shape[0]
+    columns = []
+    by_column = reals.tocsc()
+    for column in range(reals.shape[1]):
+        values = by_column[:, [column]].toarray().ravel()
+        ranks = rankdata(values)
+        ranks -= ranks[values == 0][0] if np.count_nonzero(values) < n_nodes / 2 else ranks.mean()
+        columns.append(sparse.csc_array(ranks[:, None] / np.sqrt(np.mean(ranks**2)), dtype=np.float32))
+    return sparse.hstack(columns).tocsr() if columns else sparse.csr_array((n_nodes, 0), dtype=np.float32)

@@ -1,0 +1,70 @@
+"""Layers that draw their first weights from a given generator, never from torch's global one."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def gaussian(random: np.random.Generator, *shape: int) -> Tensor:
+    return torch.from_numpy(random.standard_normal(shape, dtype=np.float32))
+
+
+class Dense(nn.Module):
+    def __init__(self, inputs: int, outputs: int, random: np.random.Generator, gain: float = 0.6) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(gaussian(random, outputs, inputs) * gain / inputs**0.5)
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return functional.linear(rows, self.weight, self.bias)
+
+
+def sparse_product(matrix: sparse.csr_array, dense: Tensor) -> Tensor:
+    """matrix @ dense. embedding_bag is torch's quickest way to it on a CPU."""
+    return functional.embedding_bag(
+        torch.from_numpy(matrix.indices),
+        dense.detach(),
+        torch.from_numpy(matrix.indptr),
+        mode="sum",
+        per_sample_weights=torch.from_numpy(matrix.data).to(dense.dtype),
+        include_last_offset=True,
+    )
+
+
+class _SparseProduct(torch.autograd.Function):
+    """matrix @ weight, whose gradient holds only the rows of the weight that the batch touched."""
+
+    @staticmethod
+    def forward(context: Any, matrix: sparse.csr_array, weight: Tensor) -> Tensor:
+        context.matrix = matrix
+        return sparse_product(matrix, weight)
+
+    @staticmethod
+    def backward(context: Any, upstream: Tensor) -> tuple[None, Tensor]:
+        by_column = context.matrix.tocsc()
+        touched = np.flatnonzero(np.diff(by_column.indptr))
+        starts = np.append(by_column.indptr[touched], by_column.indptr[-1])
+        transposed = sparse.csr_array((by_column.data, by_column.indices, starts), (len(touched), len(upstream)))
+        return None, torch.sparse_coo_tensor(
+            torch.from_numpy(touched)[None],
+            sparse_product(transposed, upstream.contiguous()),
+            (by_column.shape[1], upstream.shape[1]),
+            is_coalesced=True,
+            check_invariants=False,
+        )
+
+
+class SparseInput(nn.Module):
+    """A linear layer over sparse rows. A step costs what the batch holds, however wide the layer is."""
+
+    def __init__(self, inputs: int, outputs: int, random: np.random.Generator) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(gaussian(random, inputs, outputs).mul_(0.05))
+        self.bias = nn.Parameter(torch.zeros(outputs))
+
+    def forward(self, rows: sparse.csr_array) -> Tensor:
+        return _SparseProduct.apply(rows, self.weight) + self.bias
