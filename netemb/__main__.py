@@ -1,0 +1,3 @@
+from netemb.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Scores, reconstruction and projections: arrays in, arrays out."""

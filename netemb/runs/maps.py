@@ -1,0 +1,129 @@
+"""Maps of runs and networks. Each is worked out once, then kept in memory and on disk."""
+
+import atexit
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from netemb.analysis import projections
+from netemb.analysis.sampling import sample
+from netemb.errors import StorageError
+from netemb.network import Network
+from netemb.runs.jobs import Job, Worker
+from netemb.runs.map_process import MapProcess
+from netemb.runs.result import Result
+from netemb.runs.store import Store
+from netemb.storage import read_archive, write_archive
+
+MAPS_IN_MEMORY = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Positions for `nodes`: all of them, or a random sample of a large network."""
+
+    method: str
+    nodes: np.ndarray
+    positions: np.ndarray
+    trustworthiness: float | None = None
+
+
+class MapJob(Job):
+    def __init__(self, key: str, title: str, task: Callable[[Job], None]) -> None:
+        super().__init__(key, title)
+        self.task = task
+
+    def work(self) -> None:
+        self.stage = "Working"
+        self.task(self)
+
+    def release(self) -> None:
+        self.task = lambda _: None
+
+
+class Maps:
+    """`of_run` and `of_network` give the map if it is ready, and otherwise the job that is making it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._process = store, MapProcess()
+        self._ready: OrderedDict[str, Map] = OrderedDict()
+        self.worker = Worker()
+        atexit.register(self._process.close)
+
+    def warm_up(self) -> None:
+        """Have UMAP compiled by the time someone asks for it."""
+        rows = np.random.default_rng(0).random((50, 4))
+
+        def task(job: Job) -> None:
+            self._process.project(rows, "UMAP", 2, job.checkpoint)
+
+        self.worker.submit(MapJob("warm-up", "UMAP", task))
+
+    @property
+    def warming_up(self) -> bool:
+        return any(job.key == "warm-up" for job in self.worker.active())
+
+    def pca(self, result: Result, dimensions: int = 2) -> Map:
+        """Quick enough to need no job."""
+        key = self._key(result, "PCA", dimensions)
+        if key not in self._ready:
+            nodes = sample(len(result.embedding), projections.MOST_NODES["PCA"])
+            rows = result.embedding[nodes]
+            positions = projections.project(rows, "PCA", dimensions)
+            self._remember(key, Map("PCA", nodes, positions, projections.trustworthiness(rows, positions)))
+        return self._ready[key]
+
+    def of_run(self, result: Result, method: str, dimensions: int = 2) -> Map | Job:
+        if method == "PCA":
+            return self.pca(result, dimensions)
+
+        def make(job: Job) -> Map:
+            nodes = sample(len(result.embedding), projections.MOST_NODES[method])
+            rows = result.embedding[nodes]
+            positions = self._process.project(rows, method, dimensions, job.checkpoint)
+            return Map(method, nodes, positions, projections.trustworthiness(rows, positions))
+
+        return self._obtain(self._key(result, method, dimensions), method, make)
+
+    def of_network(self, network: Network) -> Map | Job:
+        """A layout from the links alone."""
+        key = f"{network.hash}-layout"
+        nodes = sample(network.n_nodes, projections.MOST_NODES["UMAP"])
+        if network.n_nodes <= projections.MOST_FOR_SPRINGS and key not in self._ready:
+            self._remember(key, Map("Layout", nodes, projections.spring_layout(network.links)))
+
+        def make(job: Job) -> Map:
+            rows = projections.diffusion_rows(network.links)[nodes]
+            return Map("Layout", nodes, self._process.project(rows, "UMAP", 2, job.checkpoint))
+
+        return self._obtain(key, "The network's layout", make)
+
+    @staticmethod
+    def _key(result: Result, method: str, dimensions: int) -> str:
+        return f"{result.record.id}-{method}-{dimensions}"
+
+    def _remember(self, key: str, found: Map) -> Map:
+        self._ready[key] = found
+        while len(self._ready) > MAPS_IN_MEMORY:
+            self._ready.popitem(last=False)
+        return found
+
+    def _obtain(self, key: str, title: str, make: Callable[[Job], Map]) -> Map | Job:
+        # The job is looked up first, as one that ends meanwhile has left its map by then.
+        job, path = self.worker.job(key), self._store.path("maps", key)
+        if found := self._ready.get(key):
+            return found
+        with suppress(StorageError):
+            header, arrays = read_archive(path)
+            return self._remember(key, Map(**header, **arrays))
+
+        def task(job: Job) -> None:
+            made = self._remember(key, make(job))
+            with suppress(StorageError):
+                header = {"method": made.method, "trustworthiness": made.trustworthiness}
+                write_archive(path, header, {"nodes": made.nodes, "positions": made.positions})
+
+        return job or self.worker.submit(MapJob(key, title, task))

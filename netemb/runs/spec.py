@@ -1,0 +1,75 @@
+"""A Spec says everything that decides a run, so it is also the run's id."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from netemb.data.splits import Split
+from netemb.models import model_class
+from netemb.models.base import Model
+from netemb.network import Network
+
+
+def _frozen(value: Any) -> Any:
+    """JSON gives lists back where tuples went in."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+@dataclass(frozen=True)
+class Spec:
+    """network: its content hash. parameters: all of them, so that a changed default makes a new run."""
+
+    network: str
+    model: str
+    parameters: tuple[tuple[str, Any], ...]
+    split: Split
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        network: Network,
+        model: str,
+        parameters: Mapping[str, Any] | None = None,
+        split: Split | None = None,
+        seed: int = 0,
+    ) -> "Spec":
+        """A checked spec, with defaults for what is not given."""
+        settings = model_class(model)(**{**(parameters or {}), "random_state": seed}).settings()
+        return cls(network.hash, model, tuple(sorted(settings.items())), split or Split(), int(seed))
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Spec":
+        parameters = tuple((name, _frozen(value)) for name, value in data["parameters"].items())
+        split = Split(**{name: _frozen(value) for name, value in data["split"].items()})
+        return cls(data["network"], data["model"], parameters, split, data["seed"])
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"parameters": dict(self.parameters)}
+
+    @cached_property
+    def id(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+    def build(self) -> Model:
+        return model_class(self.model)(**dict(self.parameters), random_state=self.seed)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The parameters that differ from today's defaults."""
+        defaults = model_class(self.model)().settings()
+        return {name: value for name, value in self.parameters if defaults.get(name) != value}
+
+    @property
+    def title(self) -> str:
+        """The model and whatever is unusual about the run, apart from its seed."""
+        notes = [f"{name}={setting_text(value)}" for name, value in self.changes.items()] + self.split.describe()
+        return model_class(self.model).title + (f" ({', '.join(notes)})" if notes else "")
+
+
+def setting_text(value: Any) -> str:
+    """A parameter's value as `--set` takes it."""
+    return ",".join(value) if isinstance(value, tuple) else str(value)

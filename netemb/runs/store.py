@@ -1,0 +1,139 @@
+"""Finished runs on disk: one file a run, and one for each network that has runs.
+
+Every write is a rename, so any number of tabs and commands can share a store without locks.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from netemb.data.archive import read_network, write_network
+from netemb.errors import InputError, StorageError
+from netemb.models import MODELS
+from netemb.network import Network
+from netemb.runs.result import Record, Result
+from netemb.storage import check_archive, home_folder, is_sound, read_archive, write_archive
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    """A finished run that the disk would not take. It stays open until the process ends."""
+
+    result: Result
+    network: Network
+    reason: str
+
+
+def write_result(result: Result, path: Path) -> None:
+    write_archive(path, result.record.to_json(), result.arrays)
+
+
+def read_result(path: Path) -> Result:
+    header, arrays = read_archive(path)
+    return Result(_record(header, path), arrays)
+
+
+def _record(header: dict, path: Path) -> Record:
+    try:
+        record = Record.from_json(header)
+    except (KeyError, TypeError, AttributeError, InputError) as error:
+        raise StorageError(f"{path.name} is damaged: its settings cannot be read.") from error
+    if record.spec.model not in MODELS:
+        raise StorageError(f"{path.name} is a run of {record.spec.model!r}. Upgrade netemb to open it.")
+    return record
+
+
+@lru_cache(maxsize=100_000)
+def _listing(path: Path, _modified: int, _size: int) -> Record | Unreadable:
+    try:
+        return _record(check_archive(path), path)
+    except StorageError as error:
+        return Unreadable(path.stem, str(error))
+
+
+class Store:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home_folder()
+        self.unsaved: dict[str, Unsaved] = {}
+
+    def path(self, kind: str, name: str) -> Path:
+        # Ids arrive from URLs and command lines.
+        if not re.fullmatch(r"[\w -]+", name):
+            raise InputError(f"{name!r} is not the id of anything stored.")
+        return self.folder / kind / f"{name}.npz"
+
+    def save(self, result: Result, network: Network) -> None:
+        """If the disk refuses, this raises, and the run can still be opened from this Store."""
+        try:
+            if not is_sound(path := self.path("networks", network.hash)):
+                write_network(network, path)
+            if not is_sound(path := self.path("runs", result.record.id)):
+                write_result(result, path)
+        except StorageError as error:
+            self.unsaved[result.record.id] = Unsaved(result, network, str(error))
+            raise
+        self.unsaved.pop(result.record.id, None)
+
+    def entry(self, run_id: str) -> Record | Unreadable | None:
+        if held := self.unsaved.get(run_id):
+            return held.result.record
+        path = self.path("runs", run_id)
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return _listing(path, status.st_mtime_ns, status.st_size)
+
+    def record(self, run_id: str) -> Record | None:
+        entry = self.entry(run_id)
+        return entry if isinstance(entry, Record) else None
+
+    def _entries(self) -> list[Record | Unreadable | None]:
+        ids = {path.stem for path in self.folder.glob("runs/*.npz") if path.stem.isalnum()}
+        return [self.entry(run_id) for run_id in ids.union(self.unsaved)]
+
+    def records(self, network_hash: str | None = None) -> list[Record]:
+        """Newest first."""
+        records = [entry for entry in self._entries() if isinstance(entry, Record)]
+        wanted = [record for record in records if network_hash in (None, record.spec.network)]
+        return sorted(wanted, key=lambda record: record.created, reverse=True)
+
+    def unreadable(self) -> list[Unreadable]:
+        return sorted((entry for entry in self._entries() if isinstance(entry, Unreadable)), key=str)
+
+    def result(self, run_id: str) -> Result:
+        if held := self.unsaved.get(run_id):
+            return held.result
+        if self.entry(run_id) is None:
+            raise InputError(f"No run {run_id!r} is stored in {self.folder}. It may have been deleted.")
+        return read_result(self.path("runs", run_id))
+
+    def network(self, network_hash: str) -> Network:
+        for held in list(self.unsaved.values()):
+            if held.network.hash == network_hash:
+                return held.network
+        return read_network(self.path("networks", network_hash))
+
+    def delete(self, run_id: str) -> None:
+        """Delete a run with its maps, and with the copy of its network if no other run can need that."""
+        record = self.record(run_id)
+        if self.unsaved.pop(run_id, None):
+            return
+        try:
+            self.path("runs", run_id).unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Could not delete the run {run_id}: {error.strerror}.") from error
+        leftovers = list(self.folder.glob(f"maps/{run_id}-*.npz"))
+        if record and not self.records(record.spec.network) and not self.unreadable():
+            leftovers += self.folder.glob(f"*/{record.spec.network}*.npz")
+        for path in leftovers:
+            with suppress(OSError):
+                path.unlink()

@@ -1,0 +1,50 @@
+"""One run as a job, with what a page needs to show it live."""
+
+import time
+
+import numpy as np
+
+from netemb.analysis.projections import aligned, project
+from netemb.analysis.sampling import sample
+from netemb.models.base import Step
+from netemb.network import Network
+from netemb.runs.jobs import Job
+from netemb.runs.result import Source
+from netemb.runs.runner import run
+from netemb.runs.spec import Spec
+from netemb.runs.store import Store
+
+PREVIEW_NODES = 2_000
+PREVIEW_SECONDS = 0.4
+
+
+class TrainingJob(Job):
+    def __init__(self, spec: Spec, network: Network, source: Source, store: Store) -> None:
+        super().__init__(spec.id, f"{spec.title} on {source.name}")
+        self.spec, self.source, self.store = spec, source, store
+        self.network: Network | None = network
+        self.losses: list[dict[str, float]] = []
+        self.preview_nodes = sample(network.n_nodes, PREVIEW_NODES)
+        self.preview: np.ndarray | None = None
+        self._previewed = -np.inf
+
+    def work(self) -> None:
+        assert self.network is not None
+        self.stage = "Preparing"
+        result = run(self.spec, self.network, self.source, self._hear)
+        self.checkpoint()
+        self.store.save(result, self.network)
+
+    def release(self) -> None:
+        self.network, self.losses, self.preview = None, [], None
+
+    def _hear(self, step: Step) -> None:
+        self.checkpoint()
+        self.stage, self.done = "Training" if step.done < 1 else "Scoring", step.done
+        if step.losses:
+            self.losses.append(dict(step.losses))
+        if step.embed and (step.done == 1 or time.monotonic() - self._previewed > PREVIEW_SECONDS):
+            positions = project(step.embed(self.preview_nodes), "PCA")
+            # PCA's axes can flip between steps, which would make the picture jump.
+            self.preview = positions if self.preview is None else aligned(positions, self.preview)
+            self._previewed = time.monotonic()

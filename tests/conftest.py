@@ -1,0 +1,47 @@
+import os
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import netemb
+from netemb.data.catalogue import CATALOGUE
+from netemb.data.synthetic import planted
+
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("NETEMB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def public():
+    """Loads a public network from NETEMB_DATA. Tests never download one."""
+
+    @cache
+    def load(name):
+        if not os.environ.get("NETEMB_DATA") or CATALOGUE[name].bytes_to_fetch:
+            pytest.skip(f"NETEMB_DATA does not hold {name}")
+        return netemb.load(name)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def small():
+    return planted(240, n_classes=3)
+
+
+@pytest.fixture(scope="session")
+def karate():
+    return netemb.load("karate")
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)

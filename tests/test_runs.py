@@ -1,0 +1,147 @@
+import json
+import threading
+
+import numpy as np
+import pytest
+
+from netemb import InputError, StorageError, storage
+from netemb.data.splits import Split
+from netemb.runs.jobs import Job, Worker
+from netemb.runs.result import Source
+from netemb.runs.runner import run
+from netemb.runs.spec import Spec
+from netemb.runs.store import Store
+from netemb.runs.training_job import TrainingJob
+
+SOURCE = Source.named("karate")
+
+
+def trained(network, seed=0):
+    return run(Spec.of(network, "netvae", {"steps": 5}, seed=seed), network, SOURCE)
+
+
+@pytest.fixture
+def store(karate):
+    store = Store()
+    for seed in (0, 1):
+        store.save(trained(karate, seed), karate)
+    return store
+
+
+@pytest.fixture
+def worker():
+    worker = Worker()
+    yield worker
+    worker.close()
+
+
+def test_a_spec_survives_json_and_its_id_follows_all_of_it(karate, small):
+    spec = Spec.of(karate, "netvae", {"kl_weight": 1}, Split(0.1, True), 4)
+    assert Spec.from_json(json.loads(json.dumps(spec.to_json()))) == spec
+    assert spec.id == Spec.of(karate, "netvae", {"kl_weight": 1.0, "dimension": 64}, Split(0.1, True), 4).id
+    changes = [
+        {},
+        {"network": small},
+        {"model": "ovae"},
+        {"seed": 1},
+        {"split": Split(0.5)},
+        {"parameters": {"steps": 2}},
+    ]
+    assert len({Spec.of(**{"network": karate, "model": "netvae"} | change).id for change in changes}) == len(changes)
+
+
+def test_a_run_opens_whole_from_a_new_store(karate):
+    result = trained(karate)
+    Store().save(result, karate)
+    again = Store().result(result.record.id)
+    assert again.record == result.record
+    assert again.arrays.keys() == result.arrays.keys()
+    assert all(np.array_equal(again.arrays[name], array) for name, array in result.arrays.items())
+    assert "torch" in again.record.versions
+    assert Store().network(karate.hash).hash == karate.hash
+
+
+@pytest.mark.parametrize("damage", ["cut short", "flipped byte", "empty"])
+def test_a_damaged_run_is_listed_as_such_and_the_others_open(store, damage):
+    broken, sound = store.records()
+    path = store.path("runs", broken.id)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 0xFF
+    path.write_bytes({"cut short": content[:2000], "flipped byte": content, "empty": b""}[damage])
+    assert [(entry.id, "damaged" in entry.reason) for entry in store.unreadable()] == [(broken.id, True)]
+    assert store.records() == [sound]
+    with pytest.raises(StorageError, match="damaged"):
+        store.result(broken.id)
+
+
+def test_a_run_from_a_newer_format_is_refused_by_name_and_left_untouched(store, karate, monkeypatch):
+    result = trained(karate, seed=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "FORMAT_VERSION", 99)
+        store.save(result, karate)
+    path = store.path("runs", result.record.id)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match=f"{result.record.id}.*version 99"):
+        store.result(result.record.id)
+    with pytest.raises(StorageError, match="version 99"):
+        store.save(result, karate)
+    assert path.read_bytes() == before
+
+
+def test_a_full_disk_leaves_no_half_file_and_loses_no_run(store, karate, home, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    result, before = trained(karate, seed=2), set(home.rglob("*"))
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(StorageError, match="No space left"):
+        store.save(result, karate)
+    assert set(home.rglob("*")) == before
+    assert store.result(result.record.id) is result
+    assert len(store.records()) == 3
+
+
+def test_the_last_run_to_go_takes_its_network_along(store, home):
+    first, second = store.records()
+    store.delete(first.id)
+    assert store.network(second.spec.network).n_nodes == 34
+    store.delete(second.id)
+    assert not list(home.rglob("*.npz"))
+
+
+def test_an_id_cannot_point_outside_the_store(store):
+    with pytest.raises(InputError, match="not the id"):
+        store.result("../networks/x")
+
+
+def test_a_job_shows_its_progress_and_cancel_stores_nothing(karate, worker):
+    heard = threading.Event()
+
+    class Watched(TrainingJob):
+        def checkpoint(self):
+            if len(self.losses) > 2 and self.preview.shape == (34, 2):
+                heard.set()
+            super().checkpoint()
+
+    spec = Spec.of(karate, "netvae", {"steps": 1_000_000})
+    job = worker.submit(Watched(spec, karate, SOURCE, Store()))
+    assert worker.submit(TrainingJob(spec, karate, SOURCE, Store())) is job
+    assert heard.wait(60)
+    job.cancel()
+    assert job.finished.wait(60)
+    assert (job.error, Store().records()) == (None, [])
+
+
+def test_a_diverging_job_stores_nothing_and_the_next_one_runs(karate, worker, monkeypatch):
+    monkeypatch.setattr("netemb.models.vae.blocks.FIRST_AFFINITY", 1e3)
+    specs = [Spec.of(karate, model, {"steps": 3}) for model in ("netvae", "ovae")]
+    diverging, sound = (worker.submit(TrainingJob(spec, karate, SOURCE, Store())) for spec in specs)
+    assert sound.finished.wait(60)
+    assert "stopped being finite" in diverging.error
+    assert [record.spec.model for record in Store().records()] == ["ovae"]
+
+
+def test_an_unexpected_failure_becomes_a_message(worker):
+    job = worker.submit(Job("key", "title"))
+    assert job.finished.wait(60)
+    assert job.error.startswith("Something unexpected went wrong (NotImplementedError)")
