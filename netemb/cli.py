@@ -1,5 +1,6 @@
 """The netemb command."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,8 +14,10 @@ from netemb.data.loading import load
 from netemb.data.splits import Split
 from netemb.errors import InputError, NetembError, StorageError, unknown
 from netemb.models import MODELS, model_class
-from netemb.runs.folder import write_folder
-from netemb.runs.result import Source
+from netemb.network import Network
+from netemb.runs.folder import read_folder, write_folder
+from netemb.runs.predictions import explainer, trace_text
+from netemb.runs.result import Result, Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
@@ -22,6 +25,7 @@ from netemb.runs.store import Store
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 NetworkArgument = Annotated[str, typer.Argument(metavar="NETWORK", help="A catalogue name.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -55,6 +59,13 @@ def _parameters(model: str, preset: str | None, assignments: list[str]) -> dict[
     return values
 
 
+def _given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise InputError(f"--label takes NODE=CLASS, not {assignment!r}.")
+    return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))
+
+
 @app.command()
 def train(
     source: NetworkArgument,
@@ -64,10 +75,13 @@ def train(
     assignments: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as name=value.")] = None,
     preset: Annotated[str | None, typer.Option(help="'paper' gives the paper's unit loss weights.")] = None,
     known: Annotated[float | None, typer.Option(help="Hide all but this share of the labels.")] = None,
+    predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
+    label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
 ) -> None:
     """Train and score one model, and store the run."""
-    parameters, split = _parameters(model, preset, assignments or []), Split(known, hold_out_links)
+    parameters = _parameters(model, preset, assignments or [])
+    split = Split(known, hold_out_links, predict_column, _given_labels(label or []))
     network = load(source)
     spec = Spec.of(network, model, parameters, split, seed)
     with _progress() as bar:
@@ -86,6 +100,24 @@ def train(
     print(f"Run {spec.id}: {spec.title}, seed {seed}, trained in {result.record.seconds:.1f} s")
     for key, score in result.record.scores.items():
         print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
+
+
+def _open_run(run_id: str) -> tuple[Result, Network]:
+    if Path(run_id).is_dir():
+        return read_folder(Path(run_id))
+    result = Store().result(run_id)
+    return result, Store().network(result.record.spec.network)
+
+
+@app.command()
+def explain(
+    run_id: Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")],
+    node: str,
+    as_json: JsonFlag = False,
+) -> None:
+    """Print who influenced a node's predicted label."""
+    trace = explainer(*_open_run(run_id)).explain(node)
+    print(json.dumps(trace.to_json(), indent=2) if as_json else trace_text(trace))
 
 
 def main() -> None:

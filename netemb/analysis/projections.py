@@ -97,13 +97,3 @@ def spring_layout(adjacency: sparse.csr_array) -> np.ndarray:
     radii = np.linalg.norm(positions, axis=1, keepdims=True) + 1e-9
     reach = np.quantile(radii, 0.8)
     return positions / radii * np.tanh(radii / reach)
-
-
-def diffusion_rows(links: sparse.csr_array) -> np.ndarray:
-    """(n, 48) noise, averaged along links until nodes in one neighbourhood agree. UMAP makes a layout of it."""
-    step = normalize(links + sparse.eye_array(links.shape[0]), norm="l1").astype(np.float32)
-    rows = np.random.default_rng(0).standard_normal((links.shape[0], 48), dtype=np.float32)
-    for _ in range(6):
-        rows = normalize(step @ rows)
-        rows -= rows.mean(axis=0)
-    return rows

@@ -9,12 +9,11 @@ from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from netemb.analysis.sampling import sample, sample_note
+from netemb.models.linear import linear_classifier, standard_rows
 
 FOLDS = 10
 # Past these sizes a random sample is scored, so that scoring never dwarfs training.
@@ -44,15 +43,6 @@ class Score:
     floor: float
     floor_name: str
     method: str
-
-
-def standard_rows(embedding: np.ndarray) -> np.ndarray:
-    """Centred, then scaled to unit length."""
-    return normalize(embedding - embedding.mean(axis=0))
-
-
-def linear_classifier() -> LogisticRegression:
-    return LogisticRegression(C=10, max_iter=1000)
 
 
 def majority_share(labels: np.ndarray) -> float:
@@ -128,17 +118,6 @@ def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
             ("nmi", metrics.normalized_mutual_info_score, "normalised mutual information with the classes"),
         )
     }
-
-
-def linear_probabilities(rows: np.ndarray, seen: np.ndarray, n_classes: int) -> np.ndarray:
-    """(n, classes) from a logistic regression on the nodes whose `seen` label is not -1."""
-    known = np.flatnonzero(seen >= 0)
-    present = np.unique(seen[known])
-    proba = np.zeros((len(rows), n_classes))
-    proba[:, present] = (
-        1 if len(present) == 1 else linear_classifier().fit(rows[known], seen[known]).predict_proba(rows)
-    )
-    return proba
 
 
 def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: str) -> dict[str, Score]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from netemb.data.labels import labelled_by_column, labelled_by_list
 from netemb.errors import InputError
 from netemb.network import UNKNOWN, Network, from_pairs
 
 TEST_SHARE, VALIDATION_SHARE = 0.10, 0.05
 FEWEST_LINKS = 20
+FEW_LABELS = 0.1
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,25 @@ class Parts:
     truth: np.ndarray | None
     held_out: HeldOutLinks | None
 
+    @property
+    def hidden_labels(self) -> np.ndarray:
+        """The true labels that the model did not see; -1 elsewhere."""
+        if self.truth is None or self.visible.labels is None:
+            return np.full(self.visible.n_nodes, UNKNOWN)
+        return np.where(self.visible.labels == UNKNOWN, self.truth, UNKNOWN)
+
 
 @dataclass(frozen=True)
 class Split:
-    """known: the share of the labels left visible. hold_out_links: whether 15% of the links are hidden."""
+    """known: the share of the labels left visible. hold_out_links: whether 15% of the links are hidden.
+
+    column: a node column to take the classes from. given: (node, class) pairs that are the only labels shown.
+    """
 
     known: float | None = None
     hold_out_links: bool = False
+    column: str | None = None
+    given: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if self.known is not None and not 0 < self.known <= 1:
@@ -43,7 +57,11 @@ class Split:
     def apply(self, network: Network, seed: int) -> Parts:
         # A stream apart from the model's, which starts from the same seed.
         random = np.random.default_rng([seed, 1])
+        if self.column is not None:
+            network = labelled_by_column(network, self.column)
         truth, held_out = network.labels, None
+        if self.given:
+            network, truth = labelled_by_list(network, self.given)
         if self.known is not None:
             network = hide_labels(network, self.known, random)
         if self.hold_out_links:
@@ -51,8 +69,18 @@ class Split:
         return Parts(network, truth, held_out)
 
     def describe(self) -> list[str]:
-        phrases = [] if self.known is None else [f"{self.known * 100:g}% of labels known"]
-        return [*phrases, "links held out"] if self.hold_out_links else phrases
+        phrases = {
+            f"classes from {self.column}": self.column is not None,
+            f"{len(self.given):,} listed labels": bool(self.given),
+            f"{(self.known or 0) * 100:g}% of labels": self.known is not None,
+            "links held out": self.hold_out_links,
+        }
+        return [phrase for phrase, applies in phrases.items() if applies]
+
+
+def usual_split(network: Network, uses_labels: bool) -> Split:
+    """A model that learns from labels needs some left over to predict: on a mostly labelled network it sees 10%."""
+    return Split(known=FEW_LABELS) if uses_labels and len(network.known) > 0.9 * network.n_nodes else Split()
 
 
 def hide_labels(network: Network, known: float, random: np.random.Generator) -> Network:

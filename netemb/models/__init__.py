@@ -2,12 +2,16 @@
 
 from netemb.errors import unknown
 from netemb.models.base import Model
+from netemb.models.influence.model import InfluenceModel
+from netemb.models.label_propagation import LabelPropagation
 from netemb.models.netvae import NetVAE
 from netemb.models.ovae import OVAE
 
 MODELS: dict[str, type[Model]] = {
     "netvae": NetVAE,
     "ovae": OVAE,
+    "influence": InfluenceModel,
+    "label-propagation": LabelPropagation,
 }
 
 

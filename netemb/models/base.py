@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from threadpoolctl import threadpool_limits
 
 from netemb.errors import InputError, TrainingError, listed, unknown
 from netemb.network import Network
@@ -37,6 +38,11 @@ class Parameter:
             if value not in self.choices:
                 raise unknown(name, value, self.choices)
             return value
+        if self.kind is tuple:
+            names = [value] if isinstance(value, str) else value or ()
+            if not isinstance(names, list | tuple) or not all(isinstance(item, str) for item in names):
+                raise InputError(f"{name} must be a list of names, such as {self.choices}.")
+            return tuple(dict.fromkeys(names))
         number, noun = (Integral, "whole number") if self.kind is int else (Real, "number")
         if isinstance(value, bool) or not isinstance(value, number) or not self.low <= float(value) <= self.high:
             raise InputError(f"{name} must be a {noun} from {self.low:,} to {self.high:,}, not {value!r}.")
@@ -46,6 +52,8 @@ class Parameter:
         """The value that a flag's text stands for. What cannot be read is left for `checked` to refuse."""
         if self.kind is bool:
             return _SWITCH_WORDS.get(text.lower(), text)
+        if self.kind is tuple:
+            return tuple(name.strip() for name in text.split(",") if name.strip())
         try:
             return self.kind(text.lower())
         except ValueError:
@@ -139,7 +147,9 @@ class Model(BaseEstimator):
         self.settings()
         if reason := self.refusal(network):
             raise InputError(reason)
-        embedding = self._fit(network, np.random.default_rng(self.random_state), listener or (lambda _: None))
+        # Each thread count rounds sums differently, and a seed should give one result on any number of cores.
+        with threadpool_limits(1):
+            embedding = self._fit(network, np.random.default_rng(self.random_state), listener or (lambda _: None))
         if not np.isfinite(embedding).all():
             raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
         self.embedding_ = embedding.astype(np.float32, copy=False)

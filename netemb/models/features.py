@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from netemb.network import with_values
 
@@ -46,6 +47,14 @@ class Features:
         blocks = [words * np.sqrt(words_per_node / total), self.reals / np.sqrt(total)]
         return sparse.hstack(blocks, format="csr", dtype=np.float32)
 
+    def content(self, dimension: int, random: np.random.Generator) -> np.ndarray:
+        """(n, up to `dimension`) unit rows whose cosines say how alike two nodes' attributes are."""
+        rows = self.weighted()
+        if self.reals.shape[1]:
+            # Cosine alone would take a little above average and far above it for the same thing.
+            rows = sparse.hstack([rows, np.ones((rows.shape[0], 1), np.float32)], format="csr")
+        return principal_rows(rows, dimension, random)
+
 
 def column_counts(matrix: sparse.csr_array) -> np.ndarray:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
@@ -76,3 +85,34 @@ def _standardised(reals: sparse.csr_array) -> sparse.csr_array:
         ranks -= ranks[values == 0][0] if np.count_nonzero(values) < n_nodes / 2 else ranks.mean()
         columns.append(sparse.csc_array(ranks[:, None] / np.sqrt(np.mean(ranks**2)), dtype=np.float32))
     return sparse.hstack(columns).tocsr() if columns else sparse.csr_array((n_nodes, 0), dtype=np.float32)
+
+
+def principal_rows(matrix: sparse.csr_array, dimension: int, random: np.random.Generator) -> np.ndarray:
+    """(n, up to `dimension`): the rows in the basis of a truncated SVD, scaled to unit length."""
+    if matrix.shape[1] <= dimension:
+        return normalize(matrix.toarray())
+    rank = min(dimension, *matrix.shape)
+    left, strengths, _ = randomized_svd(matrix, rank, n_iter=5, random_state=random.integers(2**31))
+    return normalize(left * strengths)
+
+
+def averaging(links: sparse.csr_array) -> sparse.csr_array:
+    """P: each row averages a node with its neighbours."""
+    return normalize(links + sparse.eye_array(links.shape[0]), norm="l1").astype(np.float32)
+
+
+def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, steps: int = 10) -> np.ndarray:
+    """Repeat H = (1 - amount) Z + amount P H."""
+    step, result = averaging(links), rows
+    for _ in range(steps):
+        result = (1 - amount) * rows + amount * (step @ result)
+    return result
+
+
+def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Generator) -> np.ndarray:
+    """(n, dimension) unit rows of noise, averaged along the graph until nodes in one neighbourhood agree."""
+    step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
+    for _ in range(6):
+        rows = step @ rows
+        rows = normalize(rows - rows.mean(axis=0))
+    return rows

@@ -1,7 +1,7 @@
 """Score a fitted model by whichever parts of the protocol its network and split allow."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,10 @@ from netemb.analysis.reconstruction import reconstruct
 from netemb.analysis.scores import Score
 from netemb.data.splits import Parts
 from netemb.models.base import Model
+from netemb.models.influence.model import InfluenceModel
+from netemb.models.label_propagation import LabelPropagation
+from netemb.models.linear import linear_probabilities, standard_rows
+from netemb.models.semi_supervised import SemiSupervisedModel
 from netemb.network import UNKNOWN
 
 
@@ -26,9 +30,11 @@ class Evaluation:
 def evaluate(model: Model, parts: Parts, checkpoint: Callable[[], None]) -> Evaluation:
     """`checkpoint` is called between stages, and may raise to end the run."""
     evaluation = Evaluation()
-    for stage in (_held_out_links, _labels, _reconstruction):
+    for stage in (_held_out_links, _predictions, _embedding, _reconstruction):
         checkpoint()
-        stage(model, parts, evaluation)
+        # More threads only wait for each other on products this small, and each count rounds differently.
+        with threadpool_limits(1):
+            stage(model, parts, evaluation)
     return evaluation
 
 
@@ -39,27 +45,38 @@ def _held_out_links(model: Model, parts: Parts, into: Evaluation) -> None:
         into.arrays |= held_out_precision(vectors, parts.visible, parts.held_out)
 
 
-# Thousands of tiny products: more threads only wait for each other.
-@threadpool_limits.wrap(limits=1)
-def _labels(model: Model, parts: Parts, into: Evaluation) -> None:
-    embedding, seen, n_classes = model.embedding_, parts.visible.labels, len(parts.visible.classes)
-    if parts.truth is None or seen is None:
-        into.arrays["clusters"] = scores.clusters(embedding, scores.CLUSTERS_WITHOUT_LABELS)
+def _predictions(model: Model, parts: Parts, into: Evaluation) -> None:
+    """The few-labels task, where some true labels were hidden."""
+    seen, classes = parts.visible.labels, parts.visible.classes
+    if seen is None:
         return
-    hidden = np.where(seen == UNKNOWN, parts.truth, UNKNOWN)
-    scored = hidden if model.uses_labels else parts.truth
-    into.arrays["scored_labels"] = scored
-
-    if (hidden != UNKNOWN).any() and parts.held_out is None:
-        proba = scores.linear_probabilities(scores.standard_rows(embedding), seen, n_classes)
+    hidden = parts.hidden_labels
+    into.arrays |= {"classes": np.array(classes, str), "seen_labels": seen, "hidden_labels": hidden}
+    if not (hidden != UNKNOWN).any() or parts.held_out is not None:
+        return
+    if not isinstance(model, SemiSupervisedModel):
+        proba = linear_probabilities(standard_rows(model.embedding_), seen, len(classes))
         into.scores |= scores.few_labels(proba, seen, hidden, "Logistic regression on the embedding")
+        return
+    into.scores |= scores.few_labels(model.proba_, seen, hidden, "The model's own predictions")
+    if isinstance(model, InfluenceModel):
+        floor = LabelPropagation().fit(parts.visible).proba_
+        for key, score in scores.few_labels(floor, seen, hidden, "").items():
+            into.scores[key] = replace(into.scores[key], floor=score.value, floor_name="label propagation")
 
-    count = len(np.unique(parts.truth[parts.truth != UNKNOWN]))
-    found = scores.clusters(embedding, count if scores.can_score(parts.truth) else scores.CLUSTERS_WITHOUT_LABELS)
-    into.arrays["clusters"] = found
+
+def _embedding(model: Model, parts: Parts, into: Evaluation) -> None:
+    """Classification and clustering. A model that saw labels is scored on the others alone."""
+    truth = np.full(parts.visible.n_nodes, UNKNOWN) if parts.truth is None else parts.truth
+    scored = parts.hidden_labels if model.uses_labels else truth
+    count = len(np.unique(truth[truth != UNKNOWN])) if scores.can_score(truth) else scores.CLUSTERS_WITHOUT_LABELS
+    found = into.arrays["clusters"] = scores.clusters(model.embedding_, count)
     if scores.can_score(scored) and parts.held_out is None:
-        accuracies, into.arrays["predicted"] = scores.classification(embedding, scored)
+        accuracies, predicted = scores.classification(model.embedding_, scored)
         into.scores |= accuracies | scores.clustering(found, scored)
+        if isinstance(model, SemiSupervisedModel):
+            predicted = model.proba_.argmax(axis=1)
+        into.arrays |= {"predicted": predicted, "scored_labels": scored}
 
 
 def _reconstruction(model: Model, parts: Parts, into: Evaluation) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from netemb.analysis import projections
 from netemb.analysis.sampling import sample
 from netemb.errors import StorageError
+from netemb.models.features import diffused_noise
 from netemb.network import Network
 from netemb.runs.jobs import Job, Worker
 from netemb.runs.map_process import MapProcess
@@ -96,7 +97,7 @@ class Maps:
             self._remember(key, Map("Layout", nodes, projections.spring_layout(network.links)))
 
         def make(job: Job) -> Map:
-            rows = projections.diffusion_rows(network.links)[nodes]
+            rows = diffused_noise(network.links, 48, np.random.default_rng(0))[nodes]
             return Map("Layout", nodes, self._process.project(rows, "UMAP", 2, job.checkpoint))
 
         return self._obtain(key, "The network's layout", make)

@@ -34,6 +34,10 @@ class Record:
     created: str
     versions: dict[str, str]
 
+    @property
+    def title(self) -> str:
+        return f"{self.spec.title}, seed {self.spec.seed}"
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"spec": self.spec.to_json()}
 

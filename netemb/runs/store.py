@@ -67,7 +67,7 @@ class Store:
     def path(self, kind: str, name: str) -> Path:
         # Ids arrive from URLs and command lines.
         if not re.fullmatch(r"[\w -]+", name):
-            raise InputError(f"{name!r} is not the id of anything stored.")
+            raise InputError(f"{name!r} is not the id of a run, nor a folder that holds one.")
         return self.folder / kind / f"{name}.npz"
 
     def save(self, result: Result, network: Network) -> None:

@@ -1,5 +1,6 @@
 """The fully connected decoder: NetVAE's for attributes, and OVAE's for the whole row [A, X]."""
 
+import math
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
@@ -21,12 +22,11 @@ class _CrossEntropy(torch.autograd.Function):
     def forward(context: Any, logits: Tensor, targets: sparse.csr_array) -> Tensor:
         places = torch.from_numpy(entry_rows(targets).astype(np.int64) * targets.shape[1] + targets.indices)
         values = torch.from_numpy(targets.data).to(logits.dtype)
-        chances = torch.sigmoid(logits)
-        # Several times quicker than softplus. It saturates past a logit of 16; the gradient never does.
-        absent = -(1 - chances).clamp_min_(1e-7).log_().sum()
-        present = logits.view(-1).index_select(0, places).clamp_max_(16) @ values
-        context.errors = chances.view(-1).index_add_(0, places, values, alpha=-1).view_as(logits)
-        return absent - present
+        absence = logits.neg().sigmoid_()
+        context.errors = (1 - absence).view(-1).index_add_(0, places, values, alpha=-1).view_as(logits)
+        # Several times quicker than softplus. The clamps keep it finite past a logit of 85.
+        present = logits.view(-1).index_select(0, places).clamp_max_(85) @ values
+        return -absence.clamp_min_(math.exp(-85)).log_().sum() - present
 
     @staticmethod
     def backward(context: Any, upstream: Tensor) -> tuple[Tensor, None]:

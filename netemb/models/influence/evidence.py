@@ -1,0 +1,112 @@
+"""A fitted influence model with S, the view weights and the class scales held fixed.
+
+It is a linear map from known labels to evidence, so it can be read in either direction.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from netemb.models.influence.propagation import absorbed, normalised, one_hot, propagate
+from netemb.models.influence.views import Graph
+
+MOST_STEPS = 1000
+TOLERANCE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """graphs: those with weight. lengths: how many steps each one's walk was followed. labels: -1 where unknown."""
+
+    graphs: Sequence[Graph]
+    weights: np.ndarray
+    lengths: np.ndarray
+    damping: float
+    labels: np.ndarray
+    proportions: np.ndarray
+    scales: np.ndarray
+
+    @classmethod
+    def solve(
+        cls, graphs: Sequence[Graph], weights: np.ndarray, damping: float, labels: np.ndarray, proportions: np.ndarray
+    ) -> tuple["Evidence", np.ndarray]:
+        """Follow each walk until it settles. Returns the evidence, with unit scales, and the influence (n, c)."""
+        used = np.flatnonzero(weights)
+        clamped, free = one_hot(labels, len(proportions)), labels[:, None] < 0
+        solved = [propagate(graphs[at].steps, clamped, free, damping, MOST_STEPS, TOLERANCE) for at in used]
+        estimates, lengths = zip(*solved, strict=True)
+        evidence = cls(
+            [graphs[at] for at in used],
+            weights[used],
+            np.array(lengths),
+            damping,
+            labels,
+            proportions,
+            np.ones(len(proportions)),
+        )
+        return evidence, np.tensordot(weights[used], estimates, axes=1)
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        return self.labels < 0
+
+    @property
+    def is_ranking(self) -> bool:
+        """With one class known there is nothing to weigh it against: nodes are ranked by its influence."""
+        return bool(np.count_nonzero(self.proportions) == 1)
+
+    def proba(self, influence: np.ndarray) -> np.ndarray:
+        """From each class's summed shares (..., c). In a ranking, the rest is spread over any other classes."""
+        if not self.is_ranking:
+            return normalised(influence * self.scales, self.proportions)
+        others = self.proportions == 0
+        return influence + np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0) * others / max(others.sum(), 1)
+
+    def shares(self, start: np.ndarray) -> np.ndarray:
+        """(graphs, n): w_v B_v[i, s], summed over the nodes i that `start` weighs. A known node is its own source."""
+        walks = zip(self.graphs, self.lengths, strict=True)
+        ends = [absorbed(graph.steps, start, self.free, self.damping, length) for graph, length in walks]
+        return self.weights[:, None] * (np.array(ends) + start * ~self.free)
+
+    def shares_of(self, node: int) -> np.ndarray:
+        return self.shares((np.arange(len(self.labels)) == node).astype(float))
+
+    def reach_of(self, source: int) -> np.ndarray:
+        """(n,): the share that a known node has in each unknown one."""
+        clamped = (np.arange(len(self.labels)) == source).astype(float)
+        walks = zip(self.graphs, self.lengths, strict=True)
+        reached = [propagate(graph.steps, clamped, self.free, self.damping, length)[0] for graph, length in walks]
+        return self.weights @ np.array(reached) * self.free
+
+    def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
+        """With some nodes given another class, or -1 to withdraw their label."""
+        labels = self.labels.copy()
+        labels[list(changes)] = list(changes.values())
+        return replace(self, labels=labels)
+
+    def to_arrays(self) -> dict[str, Any]:
+        arrays: dict[str, Any] = {
+            "graph_names": np.array([graph.name for graph in self.graphs]),
+            "graph_views": np.array([graph.view for graph in self.graphs]),
+            "graph_weights": self.weights,
+            "walk_lengths": self.lengths,
+            "damping": np.array(self.damping),
+            "seen_labels": self.labels,
+            "class_proportions": self.proportions,
+            "class_scales": self.scales,
+        }
+        for at, graph in enumerate(self.graphs):
+            arrays |= {f"graph{at}_{part}": getattr(graph, part) for part in ("steps", "hops", "via")}
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Evidence":
+        graphs = [
+            Graph(str(name), str(view), *(arrays[f"graph{at}_{part}"] for part in ("steps", "hops", "via")))
+            for at, (name, view) in enumerate(zip(arrays["graph_names"], arrays["graph_views"], strict=True))
+        ]
+        fixed = (arrays[name] for name in ("seen_labels", "class_proportions", "class_scales"))
+        return cls(graphs, arrays["graph_weights"], arrays["walk_lengths"], float(arrays["damping"]), *fixed)

@@ -1,0 +1,60 @@
+"""The strongest path from a source to a node, and each step of it in plain words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from netemb.models.influence.views import Graph
+from netemb.network import entry_rows, with_values
+
+RESEMBLANCES = {"role": "alike in role", "content": "alike in content", "surroundings": "alike in surroundings"}
+_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+
+
+@dataclass(frozen=True)
+class Hop:
+    """Influence passing from one node to the next."""
+
+    influencer: int
+    influenced: int
+    relation: str
+
+
+def graph_title(graph: Graph) -> str:
+    if graph.is_resemblance:
+        return RESEMBLANCES[graph.name]
+    return "links" if graph.view == "links" else f"view {graph.view}"
+
+
+def relation(graph: Graph, influencer: int, influenced: int, names: Sequence[str]) -> str:
+    if graph.is_resemblance:
+        return RESEMBLANCES[graph.name]
+    first, last = graph.steps.indptr[influenced : influenced + 2]
+    entry = first + np.flatnonzero(graph.steps.indices[first:last] == influencer)[0]
+    hops, via = int(graph.hops[entry]), graph.via[entry]
+    if graph.view == "links":
+        return "linked to" if hops == 1 else f"{_COUNTS[hops]} links away by way of {names[via]}"
+    # A user's own view may be links or likeness, so it is called neither.
+    return (
+        f"paired in {graph.view}" if hops == 1 else f"{_COUNTS[hops]} steps away in {graph.view} by way of {names[via]}"
+    )
+
+
+def strongest_paths(
+    graph: Graph, free: np.ndarray, damping: float, node: int, sources: Sequence[int], names: Sequence[str]
+) -> dict[int, tuple[float, list[Hop]]]:
+    """Per source, the chance of its likeliest single walk to the node, and that walk's hops from the source on."""
+    # A walk ends at the first known node, so nothing leads out of one.
+    costs = np.where(free[entry_rows(graph.steps)], -np.log(np.maximum(damping * graph.steps.data, 1e-300)), np.inf)
+    lengths, before = dijkstra(with_values(graph.steps, costs), indices=node, return_predecessors=True)
+    paths = {}
+    for source in sources:
+        chain = [source]
+        while chain[-1] != node:
+            chain.append(int(before[chain[-1]]))
+        hops = [Hop(first, second, relation(graph, first, second, names)) for first, second in pairwise(chain)]
+        paths[source] = (float(np.exp(-lengths[source])), hops)
+    return paths

@@ -1,0 +1,55 @@
+"""A model whose predictions are absorbing walks, and can therefore be explained exactly."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netemb.errors import InputError
+from netemb.models.influence.evidence import Evidence
+from netemb.models.influence.traces import Explainer, Trace
+from netemb.models.semi_supervised import SemiSupervisedModel
+from netemb.network import Network
+
+NO_TRACE = "This run predicts by logistic regression, so it has no exact trace. Use the default estimator and mixing."
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class TraceableModel(SemiSupervisedModel):
+    """After `fit`: `influence_` (n, c) holds each class's summed shares, and `class_scales_` (c,) turn them
+    into `proba_`. Where only one class is known, `is_ranking_` is true and that class's column of `proba_`
+    is its influence: a ranking, not a probability.
+    """
+
+    def explain(self, node: object) -> Trace:
+        """The known nodes behind this node's prediction, with their exact shares."""
+        return self._explainer().explain(node)
+
+    def what_if(self, node: object, changes: Mapping[str, str | None]) -> Trace:
+        """The node's trace with some labels changed, or withdrawn by None. Nothing is refitted."""
+        return self._explainer().what_if(node, changes)
+
+    def influenced_by(self, node: object) -> pd.DataFrame:
+        return self._explainer().influenced_by(node)
+
+    def most_influential(self) -> pd.DataFrame:
+        return self._explainer().most_influential
+
+    def details(self) -> dict[str, Any]:
+        if self.explainer_ is None:
+            return super().details()
+        return super().details() | self.explainer_.evidence.to_arrays() | {"influence": self.influence_}
+
+    def _explainer(self) -> Explainer:
+        if not hasattr(self, "explainer_"):
+            raise InputError("Call fit before asking for a trace.")
+        if self.explainer_ is None:
+            raise InputError(NO_TRACE)
+        return self.explainer_
+
+    def _conclude(self, network: Network, evidence: Evidence, influence: np.ndarray) -> None:
+        self.explainer_: Explainer | None = Explainer(network, network.classes, evidence)
+        self.influence_, self.class_scales_, self.is_ranking_ = influence, evidence.scales, evidence.is_ranking
+        self.proba_ = evidence.proba(influence)

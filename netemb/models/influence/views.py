@@ -1,0 +1,88 @@
+"""The views: each is a graph of who may influence whom, and for what reason."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from netemb.models.features import Features, smoothed
+from netemb.models.influence.neighbourhood import neighbourhood
+from netemb.models.influence.structure import alike_in_role
+from netemb.models.similar import most_similar
+from netemb.models.walks import transitions
+from netemb.network import Network, with_values
+
+FURTHER_NEIGHBOURS = 48
+HUB_DISCOUNT = 0.4
+ROLE_NEIGHBOURS, CONTENT_NEIGHBOURS = 30, 15
+CONTENT_DIMENSION = 48
+SMOOTHING = 0.75
+
+
+@dataclass(frozen=True)
+class Graph:
+    """One similarity graph. The attributes view has two: content and surroundings.
+
+    steps: (n, n), the chance that row i takes its label from column j.
+    hops, via: per entry of `steps`, how many links apart the two are and the first node on the way.
+    """
+
+    name: str
+    view: str
+    steps: sparse.csr_array
+    hops: np.ndarray
+    via: np.ndarray
+
+    @property
+    def is_resemblance(self) -> bool:
+        return self.view in ("structure", "attributes")
+
+
+def build_graphs(
+    network: Network, views: Sequence[str], given: Mapping[str, sparse.csr_array], tau: int, random: np.random.Generator
+) -> Iterator[Graph]:
+    """`given` holds the views that are matrices already. Each view draws from a stream of its own."""
+
+    def graph(name: str, view: str, matrix: sparse.csr_array, order: int = 1) -> Graph:
+        met, hops, via = neighbourhood(matrix, order, FURTHER_NEIGHBOURS, stream)
+        # Walks meet hubs most often, and a hub's label says least about any one neighbour.
+        discount = np.diff(matrix.indptr)[met.indices] ** -HUB_DISCOUNT
+        return Graph(name, view, transitions(with_values(met, met.data * discount)), hops, via)
+
+    seed = random.integers(2**32)
+    for view in views:
+        stream = np.random.default_rng([seed, *view.encode()])
+        if view == "structure":
+            count = min(ROLE_NEIGHBOURS, math.isqrt(network.n_nodes))
+            nearest, distances = alike_in_role(network.links, count, stream)
+            yield graph("role", view, _mutual(nearest, np.exp(-np.minimum(distances, 20))))
+        elif view == "attributes":
+            for name, rows in _attribute_rows(network, stream).items():
+                nearest, cosines = most_similar(rows, CONTENT_NEIGHBOURS, stream)
+                yield graph(name, view, _mutual(nearest, np.maximum(cosines, 0) ** 3))
+        else:
+            yield graph(view, view, given[view], tau)
+
+
+def _attribute_rows(network: Network, random: np.random.Generator) -> dict[str, np.ndarray]:
+    """A node's own attributes, and the same averaged over its part of the network."""
+    features = Features.of(network.attributes, network.n_nodes)
+    content = (
+        features.content(CONTENT_DIMENSION, random) if features.width else np.zeros((network.n_nodes, 1), np.float32)
+    )
+    return {"content": content, "surroundings": normalize(smoothed(content, network.links, SMOOTHING))}
+
+
+def _mutual(nearest: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
+    """From (n, k) nearest neighbours to a symmetric graph, in which a pair chosen from both ends counts twice."""
+    n_nodes, count = nearest.shape
+    starts = np.arange(n_nodes + 1, dtype=np.int32) * count
+    chosen = sparse.csr_array((weights.ravel().astype(float), nearest.ravel(), starts), shape=(n_nodes, n_nodes))
+    graph = (chosen + chosen.T).tocsr()
+    graph.data[graph.data < 1e-12] = 0
+    graph.eliminate_zeros()
+    graph.sort_indices()
+    return graph

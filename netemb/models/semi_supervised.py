@@ -1,0 +1,32 @@
+"""What the models that learn from labels have in common."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from netemb.models.base import Model
+from netemb.network import Network
+
+# Nodes times classes. The influence model holds some twenty arrays of that size.
+MOST_CELLS = 30_000_000
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SemiSupervisedModel(Model):
+    """After `fit`, `proba_` (n, c) has a column for each class index, learned from the labels that are not -1."""
+
+    uses_labels: ClassVar[bool] = True
+    if TYPE_CHECKING:
+        proba_: np.ndarray = field(init=False)
+
+    def refusal(self, network: Network) -> str | None:
+        if network.n_nodes * len(network.classes) > MOST_CELLS:
+            return (
+                f"{len(network.classes):,} classes are too many for {network.n_nodes:,} nodes: {self.title} takes "
+                f"up to {MOST_CELLS // network.n_nodes:,}. Is the class column an identifier?"
+            )
+        return super().refusal(network)
+
+    def details(self) -> dict[str, Any]:
+        return {"proba": self.proba_}
