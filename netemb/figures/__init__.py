@@ -1,0 +1,1 @@
+"""From data to plotly figures, in one theme."""

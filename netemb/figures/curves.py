@@ -1,0 +1,109 @@
+"""Line charts: losses, precision@k and degree distributions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from netemb.figures import theme
+
+TERM_COLOURS = {"structure": "#6F6AE8", "attributes": "#E8702A", "prior": "#2AA89A", "energy": theme.GREY}
+
+
+def _line(name: str, x: Any, y: Any, colour: str, dash: str = "solid") -> dict[str, Any]:
+    line = {"color": colour, "dash": dash, "width": 2}
+    return {"type": "scatter", "mode": "lines", "name": theme.plain(name, 44), "x": x, "y": y, "line": line}
+
+
+def loss_curves(losses: Mapping[str, Any], height: int = 150) -> go.Figure:
+    """A small chart for each term, as their sizes differ a thousandfold."""
+    traces, layout = [], {}
+    for place, (name, values) in enumerate(losses.items()):
+        suffix, width = str(place + 1) if place else "", 1 / len(losses)
+        # A long run is drawn at every few steps.
+        steps = np.arange(0, len(values), max(1, len(values) // 300))
+        line = _line(name, steps + 1, np.asarray(values, float)[steps], TERM_COLOURS.get(name, theme.ACCENT))
+        traces.append(line | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"})
+        ticks = {"nticks": 3, "tickfont": {"size": 10}, "tickangle": 0, "zeroline": False}
+        domain = [place * width + (0.07 if place else 0), (place + 1) * width - 0.01]
+        layout[f"xaxis{suffix}"] = theme.axis("Step", domain=domain, anchor=f"y{suffix}", **ticks)
+        layout[f"xaxis{suffix}"]["title"]["standoff"] = 4
+        layout[f"yaxis{suffix}"] = theme.axis("" if place else "Loss", anchor=f"x{suffix}", **ticks)
+    return theme.figure(traces, height, showlegend=True, **layout)
+
+
+def precision_curves(
+    ks: np.ndarray,
+    models: Mapping[str, np.ndarray],
+    chance: float,
+    common_neighbours: np.ndarray | None = None,
+) -> go.Figure:
+    """Each model's (seeds, len(ks)) precisions as their mean, in a band from the lowest to the highest."""
+    traces = []
+    for (name, seeds), colour in zip(models.items(), theme.MODEL_COLOURS, strict=False):
+        outline = np.concatenate([seeds.max(axis=0), seeds.min(axis=0)[::-1]])
+        band = _line("", np.concatenate([ks, ks[::-1]]), outline, "rgba(0,0,0,0)")
+        band |= {"fill": "toself", "fillcolor": theme.translucent(colour, 0.18)}
+        traces += [
+            band | {"showlegend": False, "hoverinfo": "skip"},
+            _line(name, ks, seeds.mean(axis=0), colour),
+        ]
+    if common_neighbours is not None:
+        traces.append(_line("Common neighbours", ks, common_neighbours, theme.GREY, "dash"))
+    traces.append(_line("Chance", ks, np.full(len(ks), chance), theme.GREY, "dot"))
+    return theme.figure(
+        traces,
+        320,
+        xaxis=theme.axis("k, the number of top-ranked pairs", **_log_ticks(ks.max())),
+        yaxis=theme.axis("Precision@k", rangemode="tozero", tickformat=".0%", hoverformat=".2%"),
+        hovermode="x unified",
+    )
+
+
+def _log_ticks(largest: float) -> dict[str, Any]:
+    steps = (1,) if largest > 3000 else (1, 3) if largest > 100 else (1, 2, 5)
+    return {
+        "type": "log",
+        "tickvals": [step * 10**power for power in range(8) for step in steps],
+        "tickformat": ",",
+    }
+
+
+def degree_distributions(original: np.ndarray, models: Mapping[str, Sequence[np.ndarray]], ccdf: bool) -> go.Figure:
+    """On log-log axes, with each model's seeds pooled."""
+    pooled = {"Original": original} | {name: np.concatenate(seeds) for name, seeds in models.items()}
+    traces = []
+    for (name, degrees), colour in zip(pooled.items(), (theme.GREY, *theme.MODEL_COLOURS), strict=False):
+        shares = np.bincount(degrees) / len(degrees)
+        present = np.flatnonzero(shares[1:]) + 1
+        heights = shares[::-1].cumsum()[::-1] if ccdf else shares
+        trace = _line(name, present, heights[present], colour)
+        traces.append(
+            trace
+            | {
+                "mode": "lines+markers" if ccdf else "markers",
+                "marker": {"size": 3 if ccdf else 6, "color": colour},
+            }
+        )
+    largest = max(degrees.max() for degrees in pooled.values())
+    height = "Share of nodes, this degree or more" if ccdf else "Share of nodes"
+    return theme.figure(
+        traces,
+        320,
+        xaxis=theme.axis("Degree", **_log_ticks(largest)),
+        yaxis=theme.axis(height, type="log", dtick=1, tickformat="~%", hoverformat=".2%"),
+    )
+
+
+def round_scores(accuracies: Sequence[float]) -> go.Figure:
+    """Round 0 is the estimate with fixed weights, before any S is learned."""
+    line = _line("Accuracy", list(range(len(accuracies))), list(accuracies), theme.MODEL_COLOURS[0])
+    middle, reach = (max(accuracies) + min(accuracies)) / 2, max(np.ptp(accuracies), 0.02)
+    return theme.figure(
+        [line | {"mode": "lines+markers"}],
+        200,
+        xaxis=theme.axis("EM round", dtick=max(1, len(accuracies) // 8), zeroline=False),
+        yaxis=theme.axis("Micro-F1", tickformat=".1%", range=[middle - reach, middle + reach]),
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+    )

@@ -1,0 +1,1 @@
+"""The dashboard: the frame, its state, and one view per page."""

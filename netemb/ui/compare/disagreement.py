@@ -1,0 +1,65 @@
+"""The nodes that the two sides place differently, against how much two seeds of one side do."""
+
+from functools import lru_cache
+
+import numpy as np
+import streamlit as st
+
+from netemb.analysis.neighbours import disagreement, neighbour_lists
+from netemb.analysis.sampling import sample, sample_note
+from netemb.figures import theme
+from netemb.figures.summaries import disagreement_histogram
+from netemb.runs.result import Result
+from netemb.ui import text, widgets
+from netemb.ui.compare.sides import Side
+from netemb.ui.selection import Selection, node_table
+
+MOST_NODES = 3_500
+LISTED = 50
+
+
+@lru_cache(maxsize=8)
+def _lists(result: Result) -> np.ndarray:
+    return neighbour_lists(result.embedding, sample(len(result.embedding), MOST_NODES))
+
+
+def show(sides: list[Side], selection: Selection) -> None:
+    network = selection.network
+    nodes = sample(network.n_nodes, MOST_NODES)
+    first = _lists(sides[0].results[0])
+    between = disagreement(first, _lists(sides[1].results[0]))
+    within = {
+        f"Two seeds of {side.title}": disagreement(*map(_lists, side.results[:2]))
+        for side in sides
+        if len(side.results) > 1
+    }
+    st.header("Where they disagree", anchor=False)
+    sentence = f"The two differ on {between.mean():.0%} of a node's {first.shape[1]} nearest neighbours, on average."
+    sentence += "".join(f" {name} differ on {shares.mean():.0%}." for name, shares in within.items())
+    text.write(sentence if within else f"{sentence} Train more seeds to see how much of that is luck.", "lead")
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        colours = [theme.GREY] + [
+            colour for side, colour in zip(sides, theme.MODEL_COLOURS, strict=True) if len(side.results) > 1
+        ]
+        figure = disagreement_histogram({"Between the models": between} | within, colours, first.shape[1])
+        note = "Grey further right than the colours means that the models differ by more than luck"
+        widgets.chart(figure, "disagreement", f"{note}; over {sample_note(len(nodes), network.n_nodes, 'nodes')}.")
+    with right:
+        luck = np.mean(list(within.values()), axis=0) if within else np.zeros(len(nodes))
+        worst = np.argsort(luck - between, kind="stable")[:LISTED]
+        table = node_table(network, nodes[worst]).assign(Models=between[worst] * 100)
+        if within:
+            table["Seeds"] = luck[worst] * 100
+        config = {name: widgets.number("%.0f%%") for name in ("Models", "Seeds")}
+        note = "The share of neighbours that differ between models and between seeds. Click a row to map it."
+        widgets.table(table, "disagreement", note, selection.choose, column_config=config, height=318)
+
+
+def show_neighbours(sides: list[Side], selection: Selection, node: int) -> None:
+    lists = [neighbour_lists(side.results[0].embedding, np.array([node]))[0] for side in sides]
+    for place, column in enumerate(st.columns(2, gap="medium")):
+        table = node_table(selection.network, lists[place]).assign(Shared=np.isin(lists[place], lists[1 - place]))
+        with column:
+            widgets.table(table, f"neighbours-{place + 1}", f"Nearest by {sides[place].title}.", selection.choose)

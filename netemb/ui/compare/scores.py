@@ -1,0 +1,90 @@
+"""The two sides' scores, in words and as a table."""
+
+import numpy as np
+import pandas as pd
+
+from netemb.analysis.scores import TITLES
+from netemb.analysis.verdict import Difference, difference
+from netemb.data.published import published_figure
+from netemb.data.splits import Split
+from netemb.ui import text, widgets
+from netemb.ui.compare.sides import Side
+
+
+def _differences(sides: list[Side]) -> dict[str, Difference]:
+    first, second = sides
+    shared = [key for key in TITLES if first.values(key) and second.values(key)]
+    return {key: difference(first.values(key), second.values(key)) for key in shared}
+
+
+def _in_words(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def _name(key: str) -> str:
+    title = TITLES[key]
+    return title if title[1].isupper() else title[0].lower() + title[1:]
+
+
+def verdict(sides: list[Side]) -> str:
+    differences = _differences(sides)
+    if not differences:
+        return "These runs have no score in common."
+    one_seed = min(len(side.records) for side in sides) < 2
+    sentences = []
+    for side, sign in zip(sides, (1, -1), strict=True):
+        leads = [
+            f"{_name(key)} (by {abs(found.lead) * 100:.1f} points)"
+            for key, found in differences.items()
+            if found.lead * sign >= 0.0005 and (found.is_clear or one_seed)
+        ]
+        if leads:
+            sentences.append(f"{side.title} {'is ahead' if one_seed else 'leads'} on {_in_words(leads)}.")
+    if one_seed:
+        return " ".join(["No verdict yet: one seed cannot tell a lead from luck.", *sentences])
+    if not sentences:
+        return f"No clear difference between {sides[0].title} and {sides[1].title} on any score."
+    if unclear := [_name(key) for key, found in differences.items() if not found.is_clear]:
+        sentences.append(f"No clear difference on {_in_words(unclear)}.")
+    return " ".join(sentences)
+
+
+def show_verdict(sides: list[Side]) -> None:
+    text.write(verdict(sides), "lead")
+    counts = [len(side.records) for side in sides]
+    notes = []
+    if min(counts) > 1:
+        seeds = f"{counts[0]} seeds each" if counts[0] == counts[1] else f"{counts[0]} and {counts[1]} seeds"
+        notes.append(f"From {seeds}. A lead counts when it exceeds half a point and the 95% interval over seeds.")
+    if sides[0].recipe.split != sides[1].recipe.split:
+        notes.append("The two were shown different labels or links, so their scores are not like for like.")
+    if notes:
+        text.write(" ".join(notes))
+
+
+def _mean_and_spread(values: list[float]) -> str:
+    spread = f" ± {np.std(values, ddof=1) * 100:.1f}" if len(values) > 1 else ""
+    return f"{np.mean(values) * 100:.1f}{spread}"
+
+
+def show_table(sides: list[Side], network_name: str, name: str) -> None:
+    rows = []
+    for key, found in _differences(sides).items():
+        scores = [record.scores[key] for record in sides[0].records if key in record.scores]
+        row: dict[str, str | None] = {"Score": TITLES[key]}
+        row |= {side.title: _mean_and_spread(side.values(key)) for side in sides}
+        row["Clear lead"] = sides[found.lead < 0].title if found.is_clear else None
+        row["Floor"] = f"{np.mean([score.floor for score in scores]) * 100:.1f} ({scores[0].floor_name})"
+        for side in sides:
+            comparable = side.recipe.split == Split() or key == "micro_f1"
+            figure = published_figure(network_name, side.recipe.model, key) if comparable else None
+            row[f"Published: {side.recipe.build().title}"] = None if figure is None else f"{figure:.2f}"
+        rows.append(row | {"Method": scores[0].method})
+    if not rows:
+        return
+    table = pd.DataFrame(rows).dropna(axis=1, how="all")
+    note = "In per cent: mean ± standard deviation over seeds."
+    if table.columns.str.startswith("Published").any():
+        note += " Published figures are the paper's own, from its copy of the network and its protocol."
+    widgets.table(table.drop(columns="Method"), name, note, whole=lambda: table)
+    widgets.methods(dict(zip(table["Score"], table["Method"], strict=True)))

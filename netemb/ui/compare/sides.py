@@ -1,0 +1,78 @@
+"""A side of the comparison: one model with one set of settings, over its seeds."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import streamlit as st
+
+from netemb.data.splits import usual_split
+from netemb.models import MODELS
+from netemb.runs.result import Record, Result
+from netemb.runs.spec import Spec
+from netemb.ui import services
+from netemb.ui.networks import Chosen
+
+SEEDS = 3
+
+
+@dataclass(frozen=True)
+class Side:
+    """`recipe` is the spec at seed 0, and `records` are its stored runs in the order of their seeds."""
+
+    recipe: Spec
+    records: list[Record]
+
+    @classmethod
+    def of(cls, recipe: Spec, stored: list[Record]) -> "Side":
+        records = [record for record in stored if replace(record.spec, seed=0) == recipe]
+        return cls(recipe, sorted(records, key=lambda record: record.spec.seed))
+
+    @property
+    def title(self) -> str:
+        return self.recipe.title
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [services.result(record) for record in self.records]
+
+    def missing(self) -> list[Spec]:
+        """The runs that would bring it to three seeds."""
+        taken = {record.spec.seed for record in self.records}
+        free = [seed for seed in range(SEEDS) if seed not in taken]
+        return [replace(self.recipe, seed=seed) for seed in free[: max(SEEDS - len(taken), 0)]]
+
+    def values(self, key: str) -> list[float]:
+        return [record.scores[key].value for record in self.records if key in record.scores]
+
+    def with_links_held_out(self, stored: list[Record]) -> "Side":
+        return Side.of(replace(self.recipe, split=replace(self.recipe.split, hold_out_links=True)), stored)
+
+
+def missing_runs(sides: list[Side]) -> list[Spec]:
+    """Seed by seed, so that the first two give a picture."""
+    return sorted((spec for side in sides for spec in side.missing()), key=lambda spec: spec.seed)
+
+
+def pick_sides(chosen: Chosen, stored: list[Record]) -> list[Side]:
+    """Any model at its defaults, or the settings of any stored run. Defaults go by their model's key in the URL."""
+    recipes = {
+        model: Spec.of(chosen.network, model, split=usual_split(chosen.network, kind.uses_labels))
+        for model, kind in MODELS.items()
+    }
+    for record in stored:
+        recipe = replace(record.spec, seed=0)
+        if recipe not in recipes.values():
+            recipes[recipe.id] = recipe
+    with st.sidebar:
+        keys = [
+            st.selectbox(
+                label,
+                list(recipes),
+                list(recipes).index(default),
+                lambda key: recipes[key].title,
+                key=label.split()[0].lower(),
+                bind="query-params",
+            )
+            for label, default in (("First model", "netvae"), ("Second model", "ovae"))
+        ]
+    return [Side.of(recipes[key], stored) for key in keys]

@@ -1,0 +1,50 @@
+"""NetVAE's modules: how they link to each other, and how they line up with the classes."""
+
+import numpy as np
+import streamlit as st
+
+from netemb.figures.summaries import heat_map
+from netemb.ui import widgets
+from netemb.ui.explore.subject import Subject
+
+MOST_MODULES = 30
+MOST_CLASSES = 40
+
+
+def show(subject: Subject) -> None:
+    arrays, network = subject.result.arrays, subject.network
+    if "block_rates" not in arrays:
+        return
+    modules, rates = arrays["modules"], arrays["block_rates"]
+    sizes = np.bincount(modules, minlength=len(rates))
+    used = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_MODULES)]
+    mix = None
+    if network.labels is not None and 0 < len(network.classes) <= MOST_CLASSES:
+        mix = np.zeros((len(rates), len(network.classes)))
+        np.add.at(mix, (modules[network.known], network.labels[network.known]), 1)
+        # Modules of one class sit together, so that blocks show.
+        used = used[np.argsort(mix[used].argmax(axis=1), kind="stable")]
+    names = [f"{module} ({sizes[module]:,})" for module in used]
+
+    st.header("Modules", anchor=False)
+    columns = st.columns(1 if mix is None else 2, gap="medium")
+    with columns[0]:
+        figure = heat_map(
+            np.log2(1 + rates[np.ix_(used, used)]),
+            names,
+            [str(module) for module in used],
+            ("Module (nodes)", "Module", "log₂(1 + link rate)"),
+            ".1f",
+        )
+        largest = f", and the largest {len(used)} are shown" if len(used) < np.count_nonzero(sizes) else ""
+        note = (
+            "The block matrix: a stronger cell means that two modules link more often, and 1 is what their degrees "
+            f"alone would give. {np.count_nonzero(sizes)} of the {len(rates)} modules hold nodes{largest}."
+        )
+        widgets.chart(figure, "block_matrix", note)
+    if mix is not None:
+        with columns[1]:
+            shares = mix[used] / np.maximum(mix[used].sum(axis=1, keepdims=True), 1)
+            figure = heat_map(shares, names, network.classes, ("Module (nodes)", "Class", "Share of module"), ".0%")
+            note = "Each row is one module's class mix. The model saw no labels, so a pure row is a class it found."
+            widgets.chart(figure, "modules_by_class", note)

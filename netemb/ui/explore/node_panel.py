@@ -1,0 +1,74 @@
+"""One node: what it is, who is near it, who it links to, and who it might."""
+
+import numpy as np
+import streamlit as st
+
+from netemb.analysis.groups import attribute_names
+from netemb.analysis.neighbours import NEIGHBOURS, nearest
+from netemb.analysis.sampling import sample, sample_note
+from netemb.figures.subgraph import subgraph
+from netemb.figures.theme import shortened
+from netemb.ui import text, widgets
+from netemb.ui.explore.subject import Subject
+from netemb.ui.selection import Selection, node_table, node_title
+
+MOST_IN_EGO = 80
+MOST_ATTRIBUTES = 16
+
+
+def show(subject: Subject, selection: Selection, node: int) -> None:
+    network = subject.network
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.write(node_title(network, node), "name")
+        st.button("Clear", on_click=selection.clear, type="tertiary", icon=":material/close:")
+    _facts(subject, node)
+
+    lists, picture = st.columns([3, 2], gap="medium")
+    near, similarity = subject.nearest(node)
+    linked = network.neighbours(node)
+    near_tab, missing_tab = lists.tabs(["Nearest neighbours", "Likely missing links"])
+    config = {"Cosine": widgets.number("%.3f"), "Score": widgets.number("%.3f")}
+    with near_tab:
+        table = node_table(network, near).assign(Cosine=similarity, Linked=np.isin(near, linked))
+        note = "Nearest in the full space, not on the map. Click a row to move there."
+        widgets.table(table, "neighbours", note, selection.choose, column_config=config)
+    with missing_tab:
+        likely, scores = nearest(subject.unit_rows, node, NEIGHBOURS, without=linked)
+        common = (network.links[likely] @ network.links[[node]].T).toarray().ravel().astype(int)
+        table = node_table(network, likely).assign(Score=scores, **{"Common neighbours": common})
+        note = "The nodes it has no link to, ranked by cosine similarity."
+        widgets.table(table, "missing-links", note, selection.choose, column_config=config)
+    with picture:
+        st.subheader("Ego network", anchor=False)
+        both = np.intersect1d(near, linked)
+        shown = np.union1d(linked[sample(len(linked), MOST_IN_EGO)], both)
+        note = f"The star is the node, among {sample_note(len(shown), len(linked), 'nodes it links to')}. "
+        note = note + "Rings mark those that are also nearest neighbours." if len(linked) else "It has no links."
+        widgets.chart(subgraph(network, np.append(shown, node), both, node), "ego", note, selection.from_chart)
+
+
+def _facts(subject: Subject, node: int) -> None:
+    network = subject.network
+    facts = [
+        ("Links", f"{network.degrees[node]:,}"),
+        ("Cluster", subject.clusters.names[subject.clusters.codes[node]]),
+    ]
+    if network.labels is not None:
+        facts.insert(0, ("Class", [*network.classes, "unknown"][network.labels[node]]))
+    for name, value in network.columns.iloc[node].dropna().head(MOST_ATTRIBUTES).items():
+        facts.append((str(name), f"{value:.12g}" if isinstance(value, float) else shortened(str(value), 160)))
+    text.facts(facts)
+    if network.attributes is None:
+        return
+    row = network.attributes[[node]]
+    # Large against the column's spread: for words, the rare ones.
+    order = np.argsort(-np.abs(row.data) / np.maximum(subject.contrast.spreads[row.indices], 1e-12), kind="stable")
+    order = order[:MOST_ATTRIBUTES]
+    items = [
+        name if value == 1 else f"{name} = {value:.4g}"
+        for name, value in zip(attribute_names(network, row.indices[order]), row.data[order], strict=True)
+    ]
+    heading = (
+        f"The {len(order)} most distinctive of its {row.nnz:,} attributes" if len(order) < row.nnz else "Attributes"
+    )
+    text.write(f"{heading}: {', '.join(items) or 'none'}")

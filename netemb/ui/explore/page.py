@@ -1,0 +1,110 @@
+"""The controls and the two linked maps."""
+
+import numpy as np
+import streamlit as st
+
+from netemb.analysis.sampling import sample, sample_note
+from netemb.figures.maps import Emphasis, Panel, node_maps
+from netemb.models import MODELS
+from netemb.runs.maps import Map
+from netemb.runs.spec import Spec
+from netemb.ui import map_view, networks, progress, services, text, widgets
+from netemb.ui.explore import group_panel, modules, node_panel
+from netemb.ui.explore.subject import Subject, subject_of
+from netemb.ui.networks import Chosen
+from netemb.ui.selection import Selection, search_box, search_matches
+
+MOST_LINKS = 15_000
+
+
+def show() -> None:
+    chosen = networks.network_from_sidebar()
+    records = {record.id: record for record in chosen.records()}
+    if not records:
+        _offer_first_run(chosen)
+        return
+    record = networks.pick_run(records)
+    subject = subject_of(chosen.network, services.result(record))
+    selection = Selection(chosen.network)
+
+    _maps(subject, selection, record.title)
+    with st.container(key="selection"):
+        if (node := selection.node) is not None:
+            node_panel.show(subject, selection, node)
+        elif (group := selection.group) is not None:
+            group_panel.show(subject, selection, group)
+        else:
+            st.info("Click a node or search for one to see its neighbours, or lasso a group to see what it shares.")
+    modules.show(subject)
+
+
+def _offer_first_run(chosen: Chosen) -> None:
+    networks.show_facts(chosen)
+    if refusal := MODELS["netvae"]().refusal(chosen.network):
+        st.warning(text.literal(refusal))
+        return
+    st.info("This network has no run to explore yet.")
+    spec = Spec.of(chosen.network, "netvae")
+    progress.offer_training([spec], chosen.network, chosen.source, "Train NetVAE", "explore")
+
+
+def _maps(subject: Subject, selection: Selection, title: str) -> None:
+    with st.sidebar, st.container(gap="xsmall"):
+        with_layout = st.toggle("Network layout", True, key="with_layout", persist_state="session")
+        with_names = st.toggle("Cluster names", True, key="with_names", persist_state="session")
+        with_links = st.toggle("Links", key="with_links", persist_state="session")
+        zoom = st.toggle("Zoom to selection", key="zoom", persist_state="session")
+        solid = st.toggle("3-D", key="solid", persist_state="session")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        method = map_view.method_control()
+        colour = st.selectbox("Colour by", list(subject.colourings), key="colour", bind="query-params", width=200)
+        lasso = map_view.lasso_control(disabled=solid)
+        search_box(selection)
+    search_matches(selection)
+
+    network = subject.network
+    [found], jobs = map_view.maps_or_pca([subject.result], method, 3 if solid else 2)
+    layout = services.maps().of_network(network) if with_layout and not solid else None
+    links = _links_to_draw(subject, selection, with_links)
+    captions = subject.cluster_captions if with_names else ()
+    panels = [Panel(title, found.method, found.nodes, found.positions, links, captions)]
+    if isinstance(layout, Map):
+        layout_links = _links_to_draw(subject, selection, with_links or network.n_links <= 3000)
+        panels.append(Panel("The network's own layout", "Layout", layout.nodes, layout.positions, layout_links))
+
+    node, group = selection.node, selection.group
+    lit = np.append(subject.nearest(node)[0], node) if node is not None else group
+    emphasis = None if lit is None else Emphasis(lit, node, zoom)
+    figure = node_maps(
+        panels, subject.colourings[colour](), network.display_names, emphasis, 560 if solid else 400, lasso
+    )
+    note = _note(found, network.n_nodes, len(panels) > 1, solid)
+    if with_links and network.n_links > MOST_LINKS:
+        note += f" The lines are {sample_note(MOST_LINKS, network.n_links, 'links')}."
+    widgets.chart(figure, "explore_map", note, None if solid else selection.from_chart)
+    map_view.show_wait(jobs, "PCA stands in for it.", "projection")
+    if layout is not None and not isinstance(layout, Map) and not any(job.active for job in jobs):
+        map_view.show_wait([layout], "", "layout")
+
+
+def _links_to_draw(subject: Subject, selection: Selection, everywhere: bool) -> np.ndarray | None:
+    network = subject.network
+    if everywhere:
+        return network.pairs[sample(network.n_links, MOST_LINKS)]
+    if (node := selection.node) is None:
+        return None
+    others = network.neighbours(node)[:MOST_LINKS]
+    return np.column_stack([np.full_like(others, node), others])
+
+
+def _note(found: Map, n_nodes: int, with_layout: bool, solid: bool) -> str:
+    note = "Nearby points are alike to the model" + (
+        " on the left, and close by links on the right" if with_layout else ""
+    )
+    note += f"; {sample_note(len(found.nodes), n_nodes, 'nodes')} are drawn."
+    if found.trustworthiness is not None:
+        note += (
+            f" {found.method}'s trustworthiness is {found.trustworthiness:.2f}"
+            " (1 if every neighbour on the map is a true one, 0.5 at random)."
+        )
+    return f"{note} A 3-D map takes no clicks, so select by search." if solid else note

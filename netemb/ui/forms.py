@@ -1,0 +1,51 @@
+"""A model's settings as a form, derived from its declared parameters."""
+
+from typing import Any
+
+import streamlit as st
+
+from netemb.models import MODELS
+from netemb.models.base import Parameter
+from netemb.models.influence.model import allowed_views
+from netemb.network import Network
+
+COLUMNS = 4
+
+
+def _widget(name: str, rule: Parameter, default: Any, key: str, network: Network) -> Any:
+    label = name.replace("_", " ").capitalize().replace("Kl ", "KL ")
+    common: dict[str, Any] = {"key": key, "help": rule.help, "persist_state": "session"}
+    if rule.kind is tuple:
+        common["key"] += network.hash
+        return st.multiselect(label, allowed_views(network), default, placeholder="All", **common)
+    if rule.kind is bool:
+        return st.toggle(label, default, **common)
+    if rule.kind is str:
+        return st.selectbox(label, rule.choices, rule.choices.index(default), **common)
+    if rule.kind is int:
+        return st.number_input(label, int(rule.low), int(rule.high), default, **common)
+    step = float(f"{default / 5:.0e}") or 0.1
+    return st.number_input(label, float(rule.low), float(rule.high), default, step, "%g", **common)
+
+
+def parameter_form(model: str, network: Network) -> dict[str, Any]:
+    kind, preset = MODELS[model], "default"
+    if kind.presets:
+        preset = st.segmented_control(
+            "Preset",
+            ["default", *kind.presets],
+            default="default",
+            required=True,
+            format_func=str.capitalize,
+            key=f"preset_{model}",
+            persist_state="session",
+            help="Paper: every loss term has weight 1, as printed.",
+        )
+    defaults = (kind() if preset == "default" else kind.preset(preset)).settings()
+    values = {}
+    for place, (name, rule) in enumerate(kind.parameters().items()):
+        if place % COLUMNS == 0:
+            columns = st.columns(COLUMNS, vertical_alignment="bottom")
+        with columns[place % COLUMNS]:
+            values[name] = _widget(name, rule, defaults[name], f"setting_{model}_{preset}_{name}", network)
+    return values

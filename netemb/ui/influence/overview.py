@@ -1,0 +1,83 @@
+"""The run as a whole: its scores, its views, and who and which classes carry the most influence."""
+
+import numpy as np
+import streamlit as st
+
+from netemb.figures import theme
+from netemb.figures.curves import round_scores
+from netemb.figures.summaries import bars, heat_map
+from netemb.network import UNKNOWN
+from netemb.ui import text, widgets
+from netemb.ui.influence.case import Case
+from netemb.ui.selection import Selection
+
+MOST_ROWS = 200
+MOST_CLASSES = 40
+PREDICTION_SCORES = ("micro_f1", "macro_f1", "roc_auc", "average_precision")
+
+
+def show(case: Case, selection: Selection) -> None:
+    arrays = case.result.arrays
+    st.header("The whole run", anchor=False)
+    if scores := {key: score for key, score in case.result.record.scores.items() if key in PREDICTION_SCORES}:
+        widgets.score_tiles(scores, most=4)
+        text.write(next(iter(scores.values())).method)
+    else:
+        text.write("No true labels were hidden from this run, so its predictions cannot be scored.")
+
+    left, right = st.columns(2, gap="medium")
+    if "view_weights" in arrays:
+        with left:
+            st.subheader("The weight of each view", anchor=False)
+            names = arrays["view_names"].tolist()
+            figure = bars(names, arrays["view_weights"], [theme.MODEL_COLOURS[0]] * len(names), "Weight", "View", ".0%")
+            widgets.chart(
+                figure.update_layout(height=200),
+                "view_weights",
+                "A view earns weight by predicting known labels that it was not shown.",
+            )
+    if "round_predictions" in arrays and case.ranked_class is None:
+        with right:
+            _rounds(case)
+    if not case.has_traces:
+        return
+
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.subheader("The most influential nodes", anchor=False)
+        whole = case.explainer.most_influential
+        top = whole.head(MOST_ROWS)
+        table = top.assign(node=top.node.map(case.title)).rename(columns=str.capitalize)
+        table.index = [case.network.positions[name] for name in top.node]
+        note = "Influence is a node's shares summed over all traces. Click one to see whom it reaches."
+        config = {"Influence": widgets.number("%.1f")}
+        widgets.table(
+            table, "most-influential", note, selection.choose, lambda: whole, column_config=config, height=290
+        )
+    if case.ranked_class is None and len(case.classes) <= MOST_CLASSES:
+        with right:
+            _class_to_class(case)
+
+
+def _rounds(case: Case) -> None:
+    st.subheader("The score by EM round", anchor=False)
+    truth, note = (
+        case.result.arrays["hidden_labels"],
+        "On the hidden labels. Round 0 has fixed weights and no learned S.",
+    )
+    if (truth == UNKNOWN).all():
+        truth, note = case.seen, "On held-out folds of the known labels. S has seen them, so rounds after 0 flatter it."
+    right = (case.result.arrays["round_predictions"] == truth)[:, truth != UNKNOWN]
+    widgets.chart(round_scores(right.mean(axis=1).tolist()), "rounds", note)
+
+
+def _class_to_class(case: Case) -> None:
+    st.subheader("From class to class", anchor=False)
+    free = case.seen == UNKNOWN
+    flows = np.zeros((len(case.classes), len(case.classes)))
+    np.add.at(flows, case.result.arrays["proba"][free].argmax(axis=1), case.result.arrays["influence"][free])
+    flows /= np.maximum(flows.sum(axis=1, keepdims=True), 1e-300)
+    figure = heat_map(
+        flows, case.classes, case.classes, ("Predicted class", "Class of the sources", "Share of evidence"), ".0%"
+    )
+    widgets.chart(figure, "class_to_class", "Each row shows where the evidence for one predicted class comes from.")

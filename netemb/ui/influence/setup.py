@@ -1,0 +1,73 @@
+"""Choose which labels the model may see, and train it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from netemb.data.labels import read_label_list
+from netemb.data.splits import Split, usual_split
+from netemb.errors import InputError
+from netemb.network import Network
+from netemb.runs.spec import Spec
+from netemb.ui import progress, text
+from netemb.ui.forms import parameter_form
+from netemb.ui.networks import Chosen
+
+SHARE, COLUMN, LIST = "A share of its labels", "A label column", "A pasted list"
+MOST_CLASSES = 100
+
+
+def _share(network: Network, usual: int, key: str) -> Split:
+    percent = st.slider("Labels the model may see", 1, 100, usual, format="%d%%", key=f"{key}_{network.hash}")
+    text.write("They are picked at random. The rest are hidden, and used only to score the predictions.")
+    return Split(known=None if percent == 100 else percent / 100)
+
+
+def _column(network: Network, columns: list[str]) -> Split:
+    column = st.selectbox("Label column", columns, help="Blank cells are the nodes to predict.")
+    usual = 10 if network.columns[column].notna().mean() > 0.9 else 100
+    return replace(_share(network, usual, f"share_{column}"), column=column)
+
+
+def _list(network: Network) -> Split | None:
+    names_slot, class_slot = st.columns([3, 1])
+    pasted = names_slot.text_area(
+        "Known nodes",
+        placeholder=f"{network.names[0]}\n{network.names[-1]}, another class",
+        help="One name to a line, with its class after a comma or a tab. Two columns from a spreadsheet work too.",
+        key=f"list_{network.hash}",
+        persist_state="session",
+    )
+    usual_class = class_slot.text_input(
+        "Class of names that have none", "flagged", key="list_class", persist_state="session"
+    )
+    class_slot.caption("With only one class, the other nodes are ranked by its influence.")
+    if not pasted.strip():
+        return None
+    try:
+        return Split(given=read_label_list(pasted, network, usual_class))
+    except InputError as error:
+        text.error(str(error))
+        return None
+
+
+def show(chosen: Chosen) -> None:
+    network = chosen.network
+    columns = [str(name) for name, column in network.columns.items() if 1 <= column.nunique() <= MOST_CLASSES]
+    ways = [way for way, applies in ((SHARE, len(network.known)), (COLUMN, columns), (LIST, True)) if applies]
+    way = st.segmented_control(
+        "Known labels come from", ways, default=ways[0], required=True, key=f"way_{network.hash}"
+    )
+    if way == SHARE:
+        split: Split | None = _share(network, round(100 * (usual_split(network, True).known or 1)), "share")
+    else:
+        split = _column(network, columns) if way == COLUMN else _list(network)
+    with st.expander("Model settings", type="compact"):
+        parameters = parameter_form("influence", network)
+    if split is None:
+        # Clicking it is what sends a freshly pasted list, so it cannot be disabled.
+        if st.button("Predict and explain", key="train_influence", type="primary", icon=":material/play_arrow:"):
+            st.warning("There are no known labels yet. Paste names from this network, one to a line.")
+        return
+    spec = Spec.of(network, "influence", parameters, split)
+    progress.offer_training([spec], network, chosen.source, "Predict and explain", "influence", then_open=True)

@@ -1,0 +1,144 @@
+"""One node's trace: the sentence, the graph, the evidence, and what if."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from netemb.figures.colouring import Categories
+from netemb.figures.summaries import bars
+from netemb.figures.theme import class_colour
+from netemb.figures.trace import reach_graph, sankey, trace_graph
+from netemb.models.influence.traces import SOURCES_WITH_PATHS, Trace
+from netemb.runs.predictions import trace_table
+from netemb.ui import text, widgets
+from netemb.ui.influence.case import Case, reach_of, trace_of
+from netemb.ui.selection import Selection, node_title
+
+MOST_ROWS = 200
+MOST_CLASSES = 6
+
+
+def show_graph(case: Case, selection: Selection, node: int) -> None:
+    text.write(node_title(case.network, node), "name")
+    if not case.has_traces:
+        st.info("This run has no exact trace. The influence model gives one with its default estimator and mixing.")
+        return
+    trace = trace_of(case, node)
+    text.write(trace.sentence(case.title), "lead")
+    if trace.is_known:
+        reach = reach_of(case, node).head(SOURCES_WITH_PATHS)
+        if reach.empty:
+            text.write("It reaches no unknown node.")
+            return
+        actors = case.actors([trace.node, *reach.node])
+        figure = reach_graph(trace.node, dict(zip(reach.node, reach.share, strict=True)), actors)
+        note = f"The {len(reach)} of {len(reach_of(case, node)):,} nodes in whose traces it has the largest share."
+    elif trace.has_evidence:
+        actors = case.actors([trace.node, *trace.paths["from"]])
+        figure = trace_graph(trace, actors)
+        note = f"The {trace.paths.source.nunique()} strongest of {len(trace.sources):,} sources, by their main paths."
+    else:
+        return
+    widgets.legend(
+        Categories("Class", np.array([actor.label for actor in actors.values()]), case.classes, "ranked only")
+    )
+    note += " Squares are known nodes, and a wider arrow is a larger share. Click a node for its own trace."
+    widgets.chart(figure, "trace_graph", note, selection.from_chart)
+
+
+def _by_node(case: Case, table: pd.DataFrame) -> pd.DataFrame:
+    """The first rows, indexed by node so that a click can select one, with shares in per cent."""
+    table = table.head(MOST_ROWS)
+    shown = table.assign(node=table.node.map(case.title), share=100 * table.share).rename(columns=str.capitalize)
+    return shown.set_axis([case.network.positions[name] for name in table.node])
+
+
+def show_evidence(case: Case, selection: Selection, node: int) -> None:
+    trace, percent = trace_of(case, node), {"Share": widgets.number("%.2f%%")}
+    if trace.is_known and len(reach := reach_of(case, node)):
+        st.header("Whom it influences", anchor=False)
+        note = f"Its share in each node's trace; {min(len(reach), MOST_ROWS):,} of {len(reach):,} nodes."
+        widgets.table(
+            _by_node(case, reach),
+            "influenced",
+            note,
+            selection.choose,
+            lambda: reach,
+            column_config=percent,
+            height=260,
+        )
+    if trace.is_known or not trace.has_evidence:
+        return
+
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        st.header("For and against", anchor=False)
+        _classes(trace)
+    with right:
+        st.header("From sources through views to classes", anchor=False)
+        titles = {name: case.title(name) for name in trace.sources.node}
+        widgets.chart(
+            sankey(trace, titles), "sankey", "A band's width is its share of the trace, and they add up to 100%."
+        )
+
+    st.header("Sources and their paths", anchor=False)
+    table = trace_table(trace)
+    shown = _by_node(case, table[["node", "label", "share", "path"]])
+    shown.insert(2, "Evidence", np.where(shown["Label"] == trace.prediction, "for", "against"))
+    note = f"{len(shown):,} of {len(table):,} sources. A share covers every path; the strongest one is spelled out."
+    config = percent | {"Path": st.column_config.TextColumn("Strongest path", width=620)}
+    widgets.table(shown, "sources", note, selection.choose, lambda: table, column_config=config, height=262)
+    _what_if(case, trace)
+
+
+def _classes(trace: Trace) -> None:
+    classes = trace.classes[trace.classes.share > 0].sort_values("proba", ascending=False)
+    top = classes.head(MOST_CLASSES)
+    names = [f"{'for' if label == trace.prediction else 'against'}: {label}" for label in top.label]
+    values, colours = top.share.tolist(), [class_colour(index) for index in top.index]
+    if len(classes) > len(top):
+        names, values = [*names, "against: others"], [*values, classes.share[MOST_CLASSES:].sum()]
+    colours += [class_colour(-1)] * 2
+    figure = bars(
+        [*names, "unexplained"], [*values, trace.unexplained], colours, "Share of the trace", "Evidence", ".1%"
+    )
+    widgets.chart(figure, "for_and_against", "Unexplained is the share of walks that fade before a known node.")
+    if not trace.is_ranking:
+        table = classes.set_axis(["Class", "Share", "Class scale", "Probability"], axis=1)
+        config = {name: widgets.number("%.3f") for name in table.columns[1:]}
+        note = "Share × scale, normalised, gives the probability."
+        widgets.table(table, "rescaling", note, column_config=config, height=min(36 + 28 * len(table), 148))
+
+
+def _what_if(case: Case, trace: Trace) -> None:
+    st.header("What if", anchor=False)
+    key = f"{case.result.record.id}_{case.network.positions[trace.node]}"
+    controls, outcome = st.columns([2, 3], gap="medium")
+    sources = trace.sources.head(MOST_ROWS).set_index("node")
+    changed = controls.multiselect(
+        "These sources",
+        sources.index,
+        format_func=lambda name: f"{case.title(name)} ({sources.label[name]}, {sources.share[name]:.1%})",
+        key=f"what_if_{key}",
+        placeholder="Choose one or more",
+        select_all=False,
+    )
+    label = controls.selectbox(
+        "were",
+        [None, *([] if trace.is_ranking else case.classes)],
+        format_func=lambda name: "withdrawn" if name is None else f"labelled {name}",
+        key=f"what_if_label_{key}",
+    )
+    with outcome.container(key="what_if"):
+        if changed:
+            after = case.explainer.what_if(trace.node, dict.fromkeys(changed, label))
+            index = case.classes.index(trace.prediction)
+            measure = "influence" if trace.is_ranking else "probability"
+            before_value, after_value = (found.classes.proba[index] for found in (trace, after))
+            text.write(
+                f"The {measure} of {trace.prediction} moves from {before_value:.2f} to {after_value:.2f}.", "name"
+            )
+            text.write(after.sentence(case.title), "lead")
+        text.write(
+            "Nothing is refitted: the learned influence S, the view weights and the class scales are held fixed."
+        )

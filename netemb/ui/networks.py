@@ -1,0 +1,102 @@
+"""The network picker, and the network it stands for."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import streamlit as st
+
+from netemb.data.catalogue import CATALOGUE
+from netemb.data.download import fetch
+from netemb.data.loading import load
+from netemb.network import Network
+from netemb.runs.result import Record, Source
+from netemb.ui import services, state, text
+
+
+@dataclass(frozen=True)
+class Chosen:
+    network: Network
+    source: Source
+
+    def records(self) -> list[Record]:
+        return services.store().records(self.network.hash)
+
+
+@lru_cache(maxsize=3)
+def _named(name: str) -> Network:
+    return load(name)
+
+
+@lru_cache(maxsize=2)
+def _stored(network_hash: str) -> Network:
+    return services.store().network(network_hash)
+
+
+def _download(name: str) -> None:
+    slot = st.empty()
+
+    def show(file_name: str, share: float) -> None:
+        slot.progress(share, text.literal(f"Downloading {file_name}"))
+
+    try:
+        for file in CATALOGUE[name].files:
+            fetch(file, show)
+    finally:
+        slot.empty()
+
+
+def _options() -> dict[str, Source]:
+    """By name, or by hash for a network that only its runs remember."""
+    options = {name: Source.named(name) for name in CATALOGUE}
+    for record in services.store().records():
+        if record.source.name not in options or record.spec.network == state.get("network"):
+            options[record.spec.network] = record.source
+    return options
+
+
+def pick_network() -> tuple[str, Source]:
+    options = _options()
+
+    def describe(key: str) -> str:
+        return key if key == options[key].name else f"{options[key].name} ({key[:6]})"
+
+    if (asked := state.get("network")) and asked not in options:
+        st.toast(text.literal(f"There is no network named {asked!r} here. Choose one from the list."))
+    key = state.picker("network", "Network", list(options), describe)
+    return key, options[key]
+
+
+def open_network(key: str, source: Source) -> Chosen:
+    if key != source.name:
+        return Chosen(_stored(key), source)
+    if CATALOGUE[key].bytes_to_fetch:
+        _download(key)
+    with st.spinner("Reading the network"):
+        return Chosen(_named(key), source)
+
+
+def network_from_sidebar() -> Chosen:
+    with st.sidebar:
+        picked = pick_network()
+    return open_network(*picked)
+
+
+def pick_run(records: dict[str, Record]) -> Record:
+    """One of the records, by a picker in the sidebar. It moves to a run that this tab asked for, once that is there."""
+    if st.session_state.get("awaited_run") in records:
+        state.put("run", st.session_state.pop("awaited_run"))
+    with st.sidebar:
+        return records[state.picker("run", "Run", list(records), lambda key: records[key].title)]
+
+
+def show_facts(chosen: Chosen) -> None:
+    network = chosen.network
+    facts = [("nodes", f"{network.n_nodes:,}"), ("links", f"{network.n_links:,}")]
+    facts.append(("attributes", f"{network.n_attributes:,}" if network.n_attributes else "no"))
+    facts.append(("classes", f"{len(network.classes):,}" if network.classes else "no"))
+    if network.homophily is not None:
+        facts.append(("of links stay in one class (homophily)", f"{network.homophily:.0%}"))
+    with st.container(gap=None):
+        text.facts(facts, value_first=True)
+        if entry := CATALOGUE.get(chosen.source.name):
+            text.write(f"{entry.about}. Source: {entry.credit}.")

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from dashboard import axis_is, cells, drawn_nodes, go_to, press, settle, traces, type_into
+from playwright.sync_api import expect
+
+import netemb
+from netemb.runs.store import Store
+
+
+def test_from_a_cold_start_through_train_explore_and_compare(page, server):
+    network = netemb.load("scipy-modules")
+    everyone = list(range(network.n_nodes))
+    page.goto("/")
+    page.get_by_role("button", name="Train").click()
+    for model in ("netvae", "ovae"):
+        found = traces(page, f"map_{model}")
+        assert drawn_nodes(found) == everyone
+        assert [trace["name"] for trace in found] == network.classes
+    runs = {record.spec.model: Store().result(record.id) for record in Store().records()}
+    accuracy = runs["netvae"].record.scores["linear_accuracy"].value
+    expect(page.locator(".st-key-card_netvae")).to_contain_text(f"{accuracy:.1%}")
+
+    go_to(page, "Explore")
+    for method in ("UMAP", "PCA", "t-SNE"):
+        press(page, method)
+        found = traces(page, "explore_map", axis_is(f"{method} 1"))
+        assert drawn_nodes(found) == drawn_nodes(found, "x2") == everyone
+    type_into(page, "Search by name", "OPTIMIZE._minimize")
+    embedding = runs["netvae"].embedding / np.linalg.norm(runs["netvae"].embedding, axis=1, keepdims=True)
+    nearest = np.argsort(-embedding @ embedding[network.index("optimize._minimize")])[1:11]
+    assert [row[0] for row in cells(page, "neighbours")] == [network.names[node] for node in nearest]
+
+    go_to(page, "Compare")
+    expect(page.locator(".st-key-verdict")).to_contain_text("No verdict yet")
+    curves = {trace["name"]: trace for trace in traces(page, "precision")}
+    for model, title in (("netvae", "NetVAE"), ("ovae", "OVAE")):
+        expected = netemb.precision_at_k(runs[model].embedding, network, curves[title]["x"])
+        assert curves[title]["y"] == pytest.approx(expected.tolist())
+    degrees = traces(
+        page, "degrees", "chart._fullLayout.xaxis.type === 'log' && chart._fullLayout.yaxis.type === 'log'"
+    )
+    assert [trace["name"] for trace in degrees] == ["Original", "NetVAE", "OVAE"]
+    assert max(degrees[0]["x"]) == network.degrees.max()
+    assert cells(page, "scores")[0][:2] == ["Linear accuracy", f"{accuracy * 100:.1f}"]
+
+    go_to(page, "Explore")
+    address = page.url
+    page.goto("about:blank")
+    server.restart()
+    page.goto(address)
+    assert cells(page, "neighbours")[0][0] == network.names[nearest[0]]
+
+
+def test_training_shows_itself_survives_a_refresh_and_can_be_cancelled(page):
+    page.goto("/?network=karate&models=NetVAE")
+    settle(page)
+    press(page, "Settings")
+    type_into(page, "Steps", "1000000")
+    page.get_by_role("button", name="Train").click()
+    assert [trace["name"] for trace in traces(page, "live_loss_netvae")] == ["structure", "energy", "prior"]
+    page.reload()
+    assert len(drawn_nodes(traces(page, "live_netvae"))) == 34
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+    assert Store().records() == []

@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+from command import netemb_command
+from dashboard import (
+    cells,
+    choose,
+    click_at,
+    click_row,
+    download,
+    drawn_nodes,
+    go_to,
+    lasso,
+    lit_nodes,
+    pixels,
+    press,
+    settle,
+    traces,
+    type_into,
+)
+from playwright.sync_api import expect
+
+from netemb.runs.store import Store
+
+TWO_PANELS = "chart._fullLayout.xaxis2"
+SOME_LIT = "chart.data.some(trace => trace.selectedpoints?.length)"
+
+
+def loneliest(places):
+    """The node furthest from any other, so that a click cannot miss."""
+    nodes, points = list(places), np.array(list(places.values()))
+    return nodes[np.sort(np.linalg.norm(points[:, None] - points, axis=2), axis=1)[:, 1].argmax()]
+
+
+def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
+    page.goto("/Explore?network=karate&projection=PCA")
+    page.get_by_role("button", name="Train NetVAE").click()
+    traces(page, "explore_map", TWO_PANELS)
+    settle(page)
+
+    places = pixels(page, "explore_map", axis="2")
+    node = loneliest(places)
+    click_at(page, *places[node])
+    found = traces(page, "explore_map", SOME_LIT)
+    near = [int(row[0]) for row in cells(page, "neighbours")]
+    assert lit_nodes(found, "x") == lit_nodes(found, "x2") == {node, *near}
+    assert drawn_nodes(traces(page, "ego")) == sorted([node, *karate.neighbours(node)])
+    press(page, "Likely missing links")
+    assert not {int(row[0]) for row in cells(page, "missing-links")} & {node, *karate.neighbours(node)}
+    press(page, "Nearest neighbours")
+
+    click_row(page, "neighbours", 2)
+    name = page.locator(".st-key-selection .name")
+    expect(name).to_have_text(str(near[2]))
+    page.reload()
+    expect(name).to_have_text(str(near[2]))
+
+    press(page, "Lasso")
+    places = pixels(page, "explore_map")
+    xs, ys = (sorted(values) for values in zip(*places.values(), strict=True))
+    edge = max(zip(np.diff(xs[5:-5]), xs[5:], strict=False))
+    edge = edge[1] + edge[0] / 2
+    lasso(page, xs[0] - 8, ys[0] - 8, edge, ys[-1] + 8)
+    group = {node for node, (x, _) in places.items() if x < edge}
+    expect(name).to_contain_text(f"{len(group)} nodes selected")
+    assert lit_nodes(traces(page, "explore_map", SOME_LIT), "x2") == group
+    assert sum(traces(page, "class_mix")[0]["x"]) == len(group)
+    assert set(pd.read_csv(download(page, page.get_by_role("button", name="Nodes as CSV")))["Node"]) == group
+
+    choose(page, "Colour by", "Degree")
+    press(page, "3-D")
+    assert traces(page, "explore_map", "chart._fullLayout.scene")[-1]["type"] == "scatter3d"
+    sizes = np.bincount(Store().result(Store().records()[0].id).arrays["modules"])
+    assert len(traces(page, "block_matrix")[0]["z"]) == np.count_nonzero(sizes)
+    assert len(Store().records()) == 1
+
+
+def test_compare_trains_what_it_lacks_and_gives_a_verdict(page):
+    netemb_command("train", "karate", "--model", "ovae", "--seed", 1)
+    page.goto("/Compare?network=karate&projection=PCA")
+    page.get_by_role("button", name="Train the 5 missing runs").click()
+    expect(page.locator(".st-key-verdict")).to_contain_text("From 3 seeds each")
+    values = [record.scores["nmi"].value for record in Store().records() if record.spec.model == "ovae"]
+    row = next(row for row in cells(page, "scores") if row[0] == "Clustering NMI")
+    assert row[2] == f"{np.mean(values) * 100:.1f} ± {np.std(values, ddof=1) * 100:.1f}"
+    assert [sum(trace["y"]) for trace in traces(page, "disagreement")] == pytest.approx([1, 1, 1])
+
+    type_into(page, "Search by name", "33")
+    found = traces(page, "compare_map", SOME_LIT)
+    assert lit_nodes(found, "x") == lit_nodes(found, "x2") == {33}
+
+    page.get_by_role("button", name="with links held out").click()
+    assert [trace["name"] for trace in traces(page, "held_out_precision")][-2:] == ["Common neighbours", "Chance"]
+    assert "common neighbours" in cells(page, "held-out-scores")[0][-1]
+
+    go_to(page, "Explore")
+    expect(page.locator(".st-key-selection .name")).to_have_text("33")
