@@ -60,10 +60,12 @@ class Network:
         self.layers = {name: undirected(layer, f"The layer {name!r}", count) for name, layer in (layers or {}).items()}
 
     def __repr__(self) -> str:
-        return (
-            f"Network({self.n_nodes:,} nodes, {self.n_links:,} links, "
-            f"{self.n_attributes:,} attributes, {len(self.classes)} classes)"
-        )
+        return f"Network({self.summary})"
+
+    @property
+    def summary(self) -> str:
+        counts = (self.n_nodes, self.n_links, self.n_attributes, len(self.classes))
+        return "{:,} nodes, {:,} links, {:,} attributes, {:,} classes".format(*counts)
 
     def replace(self, **changes: Any) -> "Network":
         """A copy with some of the constructor's arguments changed."""
@@ -123,10 +125,12 @@ class Network:
         return {name: node for node, name in enumerate(self.names)}
 
     def index(self, name: object) -> int:
-        """The row of the node with this name."""
+        """The row of the node with this name, or else of the only one with this display name."""
         text = str(name)
         if text in self.positions:
             return self.positions[text]
+        if self.display_names.count(text) == 1:
+            return self.display_names.index(text)
         close = difflib.get_close_matches(text, self.names[:20_000])
         hint = f"Close names: {listed(map(repr, close))}." if close else f"Names look like {self.names[0]!r}."
         raise InputError(f"No node is named {text!r}. {hint}")

@@ -20,13 +20,18 @@ def _folded(text: str) -> str:
 
 def classes_of(values: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Labels and class names. A blank is unknown, and spellings that differ only in letter case are one class."""
-    texts = values.map(lambda value: f"{value:.15g}" if isinstance(value, float) else str(value), na_action="ignore")
-    texts = texts.astype(str).str.strip().replace("", None)
-    spellings = texts.groupby(texts.str.casefold()).agg(lambda group: group.mode()[0])
+    codes, distinct = pd.factorize(values)
+    texts = pd.Series(
+        [f"{value:.15g}" if isinstance(value, float) else str(value).strip() for value in distinct], dtype=str
+    ).str.normalize("NFC")
+    # The commonest spelling names the class.
+    by_use = pd.DataFrame({"text": texts, "uses": -np.bincount(codes[codes >= 0], minlength=len(texts))})
+    spellings = by_use[texts != ""].sort_values(["uses", "text"]).text
+    spellings = spellings.groupby(spellings.str.casefold()).first()
     numbers = pd.to_numeric(spellings, errors="coerce")
     if numbers.notna().all():
         spellings = spellings[numbers.sort_values(kind="stable").index]
-    return spellings.index.get_indexer(texts.str.casefold()), spellings.tolist()
+    return np.append(spellings.index.get_indexer(texts.str.casefold()), UNKNOWN)[codes], spellings.tolist()
 
 
 def labelled_by_column(network: Network, column: str) -> Network:
@@ -91,8 +96,8 @@ def read_label_list(text: str, network: Network, usual_class: str) -> tuple[tupl
     for row in rows:
         has_class = len(row) == 2 and (paired or _folded(row[1]) in own_classes or not node(row[1]))
         for word in row[:1] if has_class else row:
-            if name := node(word):
-                pairs.add((name, row[1] if has_class else usual_class.strip()))
+            if found := node(word):
+                pairs.add((found, row[1] if has_class else usual_class.strip()))
             else:
                 missing.append(repr(word))
     if missing:
