@@ -34,7 +34,7 @@ class Evidence:
         cls, graphs: Sequence[Graph], weights: np.ndarray, damping: float, labels: np.ndarray, proportions: np.ndarray
     ) -> tuple["Evidence", np.ndarray]:
         """Follow each walk until it settles. Returns the evidence, with unit scales, and the influence (n, c)."""
-        used = np.flatnonzero(weights)
+        used = np.flatnonzero(weights).tolist()
         clamped, free = one_hot(labels, len(proportions)), labels[:, None] < 0
         solved = [propagate(graphs[at].steps, clamped, free, damping, MOST_STEPS, TOLERANCE) for at in used]
         estimates, lengths = zip(*solved, strict=True)

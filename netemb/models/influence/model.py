@@ -14,7 +14,7 @@ from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.rounds import ALL_LABELS, KnownLabels, Mix
 from netemb.models.influence.strength import Strength
 from netemb.models.influence.traceable import TraceableModel
-from netemb.models.influence.views import build_graphs
+from netemb.models.influence.views import Graph, build_graphs
 from netemb.models.influence.weights import view_weights
 from netemb.models.linear import linear_probabilities, standard_rows
 from netemb.network import Network, undirected
@@ -87,7 +87,8 @@ class InfluenceModel(TraceableModel):
         assert network.labels is not None
         known = KnownLabels(network.labels, len(network.classes), random)
         views = list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))
-        graphs, estimates = [], []
+        graphs: list[Graph] = []
+        estimates = []
         for graph in build_graphs(network, views, self._matrices(network), self.tau, random):
             listener(Step(0.1 * min(len(graphs), 4)))
             graphs.append(graph)

@@ -28,7 +28,7 @@ class KnownLabels:
         # (n, folds + 1, c), and which of those rows are free to change.
         self.clamped = np.repeat(one_hot(labels, n_classes).astype(np.float32)[:, None], FOLDS + 1, axis=1)
         self.clamped[self.nodes, self.folds[self.nodes]] = 0
-        self.free = ~self.clamped.any(axis=2, keepdims=True)
+        self.free = self.clamped.sum(axis=2, keepdims=True) == 0
 
     def estimate(self, steps: sparse.csr_array, damping: float) -> np.ndarray:
         """(n, folds + 1, c): eq. 3 in one view, for every fold at once."""

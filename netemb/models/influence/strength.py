@@ -60,7 +60,7 @@ def _influence(centres: np.ndarray, contexts: np.ndarray, node: int, other: int)
     product = np.float32(0)
     for at in range(centres.shape[1]):
         product += centres[node, at] * contexts[other, at]
-    return 1 / (1 + np.exp(-min(max(product, -20), 20)))
+    return 1 / (1 + np.exp(-np.minimum(np.maximum(product, -20), 20)))
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -24,15 +24,16 @@ def ring_sequences(links: sparse.csr_array) -> tuple[list[sparse.csr_array], np.
     return rings, BIN_RATIO ** np.arange(own.shape[1])
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def warping_distance(
     first: np.ndarray, first_counts: np.ndarray, second: np.ndarray, second_counts: np.ndarray
 ) -> float:
     """Dynamic time warping of two compressed sequences: a match costs (max / min - 1) times the larger count."""
-    above = np.full(len(second) + 1, np.inf)
+    never = 1e300
+    above = np.full(len(second) + 1, never)
     above[0] = 0
     for i in range(len(first)):
-        diagonal, above[0] = above[0], np.inf
+        diagonal, above[0] = above[0], never
         for j in range(len(second)):
             cost = (max(first[i], second[j]) / min(first[i], second[j]) - 1) * max(first_counts[i], second_counts[j])
             diagonal, above[j + 1] = above[j + 1], cost + min(diagonal, above[j], above[j + 1])
@@ -40,38 +41,54 @@ def warping_distance(
 
 
 @numba.njit(cache=True, nogil=True)
-def _ring_distances(starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    """The warping cost per member, which judges hubs as leniently as leaves, plus the log ratio of the sizes.
-
-    Warping alone takes a ring for one ten times as large. The size of ring 1 is the degree: struc2vec's ring 0.
-    """
-    distances = np.zeros(candidates.shape, np.float32)
+def _warping_costs(starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    """Per member of the larger ring, which judges hubs as leniently as leaves."""
+    costs = np.zeros(candidates.shape, np.float32)
     for node in range(len(candidates)):
         ours = slice(starts[node], starts[node + 1])
         for place, other in enumerate(candidates[node]):
             theirs = slice(starts[other], starts[other + 1])
             sizes = counts[ours].sum(), counts[theirs].sum()
-            distances[node, place] = abs(np.log1p(sizes[0]) - np.log1p(sizes[1]))
             if min(sizes) > 0:
-                distances[node, place] += warping_distance(
-                    degrees[ours], counts[ours], degrees[theirs], counts[theirs]
-                ) / max(sizes)
-    return distances
+                cost = warping_distance(degrees[ours], counts[ours], degrees[theirs], counts[theirs])
+                costs[node, place] = cost / max(sizes)
+    return costs
+
+
+@numba.njit(cache=True, nogil=True)
+def _shortlist(summaries: np.ndarray, window: int, count: int) -> np.ndarray:
+    """For each row, the `count` nearest among the `window` around it. The window slides inwards at the ends."""
+    found, gaps = np.empty((len(summaries), count), np.int32), np.empty(window + 1, np.float32)
+    for row in range(len(summaries)):
+        first = min(max(row - window // 2, 0), len(summaries) - 1 - window)
+        for place in range(window + 1):
+            gaps[place] = 0
+            for column in range(summaries.shape[1]):
+                gaps[place] += abs(summaries[row, column] - summaries[first + place, column])
+        gaps[row - first] = np.inf
+        found[row] = first + np.argpartition(gaps, count - 1)[:count]
+    return found
 
 
 def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """(n, count): each node's nearest by role among O(log n) candidates of similar degree; and their distances."""
-    n_nodes, degrees = links.shape[0], np.diff(links.indptr)
-    order = np.lexsort((random.random(n_nodes), links @ degrees, degrees))
+    """(n, count): each node's nearest by role among O(log n) candidates of similar degree; and their distances.
+
+    A distance adds, for each ring, the warping cost and the log ratio of the sizes: warping alone would take a
+    ring for one ten times as large. Ring 1's size is the degree, which is struc2vec's ring 0. Warping is slow,
+    so only the candidates nearest by the rings' sizes and mean degrees get it.
+    """
+    n_nodes, (rings, bin_degrees) = links.shape[0], ring_sequences(links)
+    sizes = np.column_stack([ring.sum(axis=1) for ring in rings])
+    means = np.column_stack([ring @ np.log(bin_degrees) for ring in rings]) / np.maximum(sizes, 1)
+    log_sizes = np.log1p(sizes).astype(np.float32)
+    order = np.lexsort((random.random(n_nodes), sizes[:, 1], sizes[:, 0])).astype(np.int32)
     window = min(n_nodes - 1, max(count, int(CANDIDATES_PER_BIT * np.log2(n_nodes))))
-    # The window slides inwards at the ends of the order, and skips the node itself.
-    ranks = np.argsort(order).astype(np.int32)[:, None]
-    places = np.clip(ranks - window // 2, 0, n_nodes - 1 - window) + np.arange(window, dtype=np.int32)
-    candidates = order.astype(np.int32)[places + (places >= ranks)]
+    summaries = np.hstack([log_sizes, means], dtype=np.float32)[order]
+    candidates = order[_shortlist(summaries, window, min(window, 2 * count))][np.argsort(order)]
 
     distances = np.zeros(candidates.shape, np.float32)
-    rings, bin_degrees = ring_sequences(links)
-    for ring in rings:
-        distances += _ring_distances(ring.indptr, bin_degrees[ring.indices], ring.data, candidates)
+    for ring, log_size in zip(rings, log_sizes.T, strict=True):
+        distances += _warping_costs(ring.indptr, bin_degrees[ring.indices], ring.data, candidates)
+        distances += np.abs(log_size[:, None] - log_size[candidates])
     best = np.argsort(distances, axis=1, kind="stable")[:, :count]
     return np.take_along_axis(candidates, best, axis=1), np.take_along_axis(distances, best, axis=1)

@@ -54,7 +54,8 @@ class Autoencoder(nn.Module):
     def forward(self, nodes: np.ndarray, random: np.random.Generator) -> dict[str, Tensor]:
         """The terms of eq. 18, unweighted."""
         rows = self.rows[nodes]
-        rows.data *= (random.random(rows.nnz, dtype=np.float32) >= self.dropout) / np.float32(1 - self.dropout)
+        if self.dropout:
+            rows.data *= (random.random(rows.nnz, dtype=np.float32) >= self.dropout) / np.float32(1 - self.dropout)
         mean, log_variance = self.encoder(rows)
         latent = sample_latent(mean, log_variance, gaussian(random, *mean.shape))
         return self.decoder(nodes, latent) | {"prior": prior_divergence(mean, log_variance) / len(nodes)}
