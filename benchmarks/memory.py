@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from netemb.cli import app
+from netemb.cli.commands import app
 
 
 def own_peak_megabytes() -> int:

@@ -1,30 +1,30 @@
-"""The netemb command."""
+"""One function for each subcommand."""
 
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.progress import Progress
 
 from netemb.analysis.scores import TITLES
-from netemb.data.loading import load
+from netemb.cli.arguments import Input, given_labels, model_parameters, takes_network
+from netemb.data import kept
 from netemb.data.splits import Split
-from netemb.errors import InputError, NetembError, StorageError, unknown
-from netemb.models import MODELS, model_class
-from netemb.network import Network
-from netemb.runs.folder import read_folder, write_folder
-from netemb.runs.predictions import explainer, trace_text
-from netemb.runs.result import Result, Source
+from netemb.errors import StorageError
+from netemb.models import MODELS
+from netemb.runs.api import EXPORTS, open_run
+from netemb.runs.folder import write_folder
+from netemb.runs.predictions import trace_text
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-NetworkArgument = Annotated[str, typer.Argument(metavar="NETWORK", help="A catalogue name.")]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -45,30 +45,10 @@ def _progress() -> Progress:
     return Progress(console=console, transient=True, disable=not console.is_terminal)
 
 
-def _parameters(model: str, preset: str | None, assignments: list[str]) -> dict[str, Any]:
-    kind = model_class(model)
-    rules, values = kind.parameters(), (kind.preset(preset).settings() if preset else {})
-    for assignment in assignments:
-        name, equals, text = (part.strip() for part in assignment.partition("="))
-        name = name.replace("-", "_")
-        if not equals:
-            raise InputError(f"--set takes name=value, such as dimension=32, not {assignment!r}.")
-        if name not in rules:
-            raise unknown(f"{kind.title} parameter", name, rules)
-        values[name] = rules[name].checked(name, rules[name].parsed(text))
-    return values
-
-
-def _given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
-    for assignment in assignments:
-        if "=" not in assignment:
-            raise InputError(f"--label takes NODE=CLASS, not {assignment!r}.")
-    return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))
-
-
 @app.command()
+@takes_network
 def train(
-    source: NetworkArgument,
+    given: Input,
     out: Annotated[Path | None, typer.Option(help="A folder for embedding.csv and run.json.")] = None,
     model: Annotated[str, typer.Option(help=f"One of: {', '.join(MODELS)}.")] = "netvae",
     seed: int = 0,
@@ -80,13 +60,15 @@ def train(
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
 ) -> None:
     """Train and score one model, and store the run."""
-    parameters = _parameters(model, preset, assignments or [])
-    split = Split(known, hold_out_links, predict_column, _given_labels(label or []))
-    network = load(source)
+    parameters = model_parameters(model, preset, assignments or [])
+    split = Split(known, hold_out_links, predict_column, given_labels(label or []))
+    network, report = given.read()
+    for note in report.notes:
+        print(note, file=sys.stderr)
     spec = Spec.of(network, model, parameters, split, seed)
     with _progress() as bar:
         task = bar.add_task("Training", total=1)
-        result = run(spec, network, Source.named(source), lambda step: bar.update(task, completed=step.done))
+        result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done))
 
     # Each copy is tried even if the other fails, so that one bad folder does not lose the run.
     try:
@@ -102,26 +84,37 @@ def train(
         print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
 
 
-def _open_run(run_id: str) -> tuple[Result, Network]:
-    if Path(run_id).is_dir():
-        return read_folder(Path(run_id))
-    result = Store().result(run_id)
-    return result, Store().network(result.record.spec.network)
+@app.command()
+@takes_network
+def inspect(given: Input, as_json: JsonFlag = False) -> None:
+    """Print what is kept, merged and dropped in reading a network."""
+    report = given.read()[1]
+    print(json.dumps(report.to_json(), indent=2) if as_json else report)
 
 
 @app.command()
-def explain(
-    run_id: Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")],
-    node: str,
-    as_json: JsonFlag = False,
-) -> None:
+@takes_network
+def keep(given: Input, name: Annotated[str, typer.Option(help="What to call it.")]) -> None:
+    """Keep a network under a name, for every command and picker."""
+    network, report = given.read()
+    kept.keep(network, name)
+    print(report)
+
+
+@app.command()
+def explain(run_id: RunArgument, node: str, as_json: JsonFlag = False) -> None:
     """Print who influenced a node's predicted label."""
-    trace = explainer(*_open_run(run_id)).explain(node)
+    trace = open_run(run_id).explain(node)
     print(json.dumps(trace.to_json(), indent=2) if as_json else trace_text(trace))
 
 
-def main() -> None:
-    try:
-        app()
-    except NetembError as error:
-        sys.exit(f"Error: {error}")
+@app.command()
+def export(
+    run_id: RunArgument,
+    format: Annotated[str, typer.Option(help=f"One of: {', '.join(EXPORTS)}.")],
+    out: Annotated[Path, typer.Option(help="The file to write.")],
+    projection: Annotated[str, typer.Option(help="Where positions come from: PCA, UMAP or t-SNE.")] = "PCA",
+    node: Annotated[str | None, typer.Option(help="Whose trace to export.")] = None,
+) -> None:
+    """Write a run's embedding, network, projection, predictions or a trace."""
+    print(f"Wrote {out}. {open_run(run_id).export(format, out, projection, node)}")

@@ -48,7 +48,8 @@ def trace_graph(trace: Trace, actors: Mapping[str, Actor]) -> go.Figure:
     shares = dict(zip(trace.sources.node, trace.sources.share, strict=True))
     sources = list(dict.fromkeys(trace.paths.source))
     flows: dict[tuple[str, str, str, str], float] = defaultdict(float)
-    rows, depths = defaultdict(list), defaultdict(int)
+    rows: dict[str, list[int]] = defaultdict(list)
+    depths: dict[str, int] = defaultdict(int)
     for row, source in enumerate(sources):
         steps = trace.paths[trace.paths.source == source][["view", "from", "to", "relation"]].to_numpy()
         for depth, (view, start, end, relation) in enumerate(steps[::-1]):
@@ -128,7 +129,7 @@ def _actors(
         "name": "nodes",
         "mode": "markers+text",
         "text": captions,
-        "textposition": [{0: "middle left", 1: "middle right"}.get(x, "top center") for x in across],  # type: ignore[call-overload]
+        "textposition": [{0: "middle left", 1: "middle right"}.get(x, "top center") for x in across],
         "textfont": {"size": [12 if x in (0, 1) else 10 for x in across]},
         "hovertext": [
             f"{theme.plain(actor.title)}<br>{'known' if actor.known else 'predicted'}: {theme.plain(actor.label_name)}"

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -30,6 +31,18 @@ class Map:
     nodes: np.ndarray
     positions: np.ndarray
     trustworthiness: float | None = None
+
+
+def _map(result: Result, method: str, dimensions: int, project: Callable[[np.ndarray, str, int], np.ndarray]) -> Map:
+    nodes = sample(len(result.embedding), projections.MOST_NODES[method])
+    rows = result.embedding[nodes]
+    positions = project(rows, method, dimensions)
+    return Map(method, nodes, positions, projections.trustworthiness(rows, positions))
+
+
+def map_now(result: Result, method: str) -> Map:
+    """Worked out in this process, for a caller that can wait."""
+    return _map(result, method, 2, projections.project)
 
 
 class MapJob(Job):
@@ -71,10 +84,7 @@ class Maps:
         """Quick enough to need no job."""
         key = self._key(result, "PCA", dimensions)
         if key not in self._ready:
-            nodes = sample(len(result.embedding), projections.MOST_NODES["PCA"])
-            rows = result.embedding[nodes]
-            positions = projections.project(rows, "PCA", dimensions)
-            self._remember(key, Map("PCA", nodes, positions, projections.trustworthiness(rows, positions)))
+            self._remember(key, _map(result, "PCA", dimensions, projections.project))
         return self._ready[key]
 
     def of_run(self, result: Result, method: str, dimensions: int = 2) -> Map | Job:
@@ -82,10 +92,7 @@ class Maps:
             return self.pca(result, dimensions)
 
         def make(job: Job) -> Map:
-            nodes = sample(len(result.embedding), projections.MOST_NODES[method])
-            rows = result.embedding[nodes]
-            positions = self._process.project(rows, method, dimensions, job.checkpoint)
-            return Map(method, nodes, positions, projections.trustworthiness(rows, positions))
+            return _map(result, method, dimensions, partial(self._process.project, checkpoint=job.checkpoint))
 
         return self._obtain(self._key(result, method, dimensions), method, make)
 

@@ -133,7 +133,10 @@ class Store:
             raise StorageError(f"Could not delete the run {run_id}: {error.strerror}.") from error
         leftovers = list(self.folder.glob(f"maps/{run_id}-*.npz"))
         if record and not self.records(record.spec.network) and not self.unreadable():
-            leftovers += self.folder.glob(f"*/{record.spec.network}*.npz")
+            leftovers += [
+                self.path("networks", record.spec.network),
+                self.path("maps", f"{record.spec.network}-layout"),
+            ]
         for path in leftovers:
             with suppress(OSError):
                 path.unlink()

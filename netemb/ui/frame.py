@@ -12,6 +12,8 @@ PAGES = {
     "Explore": ("pages/Explore.py", "scatter_plot"),
     "Compare": ("pages/Compare.py", "compare"),
     "Influence": ("pages/Influence.py", "account_tree"),
+    "Data": ("pages/Data.py", "upload_file"),
+    "Runs": ("pages/Runs.py", "history"),
 }
 
 

@@ -1,5 +1,6 @@
 """The network picker, and the network it stands for."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -7,7 +8,9 @@ import streamlit as st
 
 from netemb.data.catalogue import CATALOGUE
 from netemb.data.download import fetch
-from netemb.data.loading import load
+from netemb.data.kept import kept_path, network_names
+from netemb.data.loading import read_named
+from netemb.errors import NetembError
 from netemb.network import Network
 from netemb.runs.result import Record, Source
 from netemb.ui import services, state, text
@@ -22,13 +25,18 @@ class Chosen:
         return services.store().records(self.network.hash)
 
 
+def named(name: str) -> Network:
+    # A kept network can be deleted, and another kept under its name.
+    return _named(name, 0 if name in CATALOGUE else kept_path(name).stat().st_mtime_ns)
+
+
 @lru_cache(maxsize=3)
-def _named(name: str) -> Network:
-    return load(name)
+def _named(name: str, _version: int) -> Network:
+    return read_named(name)
 
 
 @lru_cache(maxsize=2)
-def _stored(network_hash: str) -> Network:
+def stored(network_hash: str) -> Network:
     return services.store().network(network_hash)
 
 
@@ -47,7 +55,7 @@ def _download(name: str) -> None:
 
 def _options() -> dict[str, Source]:
     """By name, or by hash for a network that only its runs remember."""
-    options = {name: Source.named(name) for name in CATALOGUE}
+    options = {name: Source.named(name) for name in network_names()}
     for record in services.store().records():
         if record.source.name not in options or record.spec.network == state.get("network"):
             options[record.spec.network] = record.source
@@ -67,12 +75,22 @@ def pick_network() -> tuple[str, Source]:
 
 
 def open_network(key: str, source: Source) -> Chosen:
-    if key != source.name:
-        return Chosen(_stored(key), source)
-    if CATALOGUE[key].bytes_to_fetch:
+    if key not in network_names():
+        return Chosen(stored(key), source)
+    if key in CATALOGUE and CATALOGUE[key].bytes_to_fetch:
         _download(key)
     with st.spinner("Reading the network"):
-        return Chosen(_named(key), source)
+        return Chosen(named(key), source)
+
+
+def key_of(record: Record) -> str:
+    """What to put in the URL for the run's network: its name, if that still stands for the same content."""
+    name = record.source.name
+    at_hand = name in network_names() and not (name in CATALOGUE and CATALOGUE[name].bytes_to_fetch)
+    with suppress(NetembError):
+        if at_hand and named(name).hash == record.spec.network:
+            return name
+    return record.spec.network
 
 
 def network_from_sidebar() -> Chosen:

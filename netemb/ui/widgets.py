@@ -63,7 +63,7 @@ def table(
 ) -> None:
     """`on_select` hears the index of a clicked row. `whole` gives the download, where it is more than is shown."""
     # A table with other rows is another widget, or it would inherit the old one's selected cell.
-    key = f"{name}_{hash(frame.index.to_numpy().tobytes())}"
+    key = f"{name}_{pd.util.hash_pandas_object(frame.iloc[:, :1].reset_index()).sum()}"
 
     def selected() -> None:
         if on_select and (cells := st.session_state[key].selection.cells):
@@ -113,3 +113,9 @@ def methods(by_score: Mapping[str, str]) -> None:
     with st.expander("How these were measured", type="compact"):
         for title, method in by_score.items():
             text.write(f"{title}: {method}")
+
+
+def confirmed_delete(key: str, question: str) -> bool:
+    with st.popover("Delete", icon=":material/delete:", type="tertiary", key=f"ask_{key}"):
+        text.write(question, "lead")
+        return st.button("Yes, delete", key=f"delete_{key}", type="primary")

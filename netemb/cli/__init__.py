@@ -1,0 +1,13 @@
+"""The netemb command."""
+
+import sys
+
+from netemb.cli.commands import app
+from netemb.errors import NetembError
+
+
+def main() -> None:
+    try:
+        app()
+    except NetembError as error:
+        sys.exit(f"Error: {error}")

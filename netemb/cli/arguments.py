@@ -1,0 +1,91 @@
+"""From flags to what the library takes."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from netemb.data.files.options import ReadOptions
+from netemb.data.files.report import Report
+from netemb.data.loading import is_name, read
+from netemb.errors import InputError, unknown
+from netemb.models import model_class
+from netemb.network import Network
+from netemb.runs.result import Source
+
+
+@dataclass(frozen=True)
+class Input:
+    """A network as the command line gives it."""
+
+    network: str
+    nodes: Path | None = None
+    edges: tuple[Path, ...] = ()
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+
+    def read(self) -> tuple[Network, Report]:
+        return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options)
+
+    @property
+    def source(self) -> Source:
+        if is_name(self.network):
+            return Source.named(self.network)
+        path = Path(self.network).expanduser().absolute()
+        files = [f"--edges={edges.absolute()}" for edges in self.edges]
+        files += [f"--nodes={self.nodes.absolute()}"] if self.nodes else []
+        return Source(path.name, (str(path), *files, *self.options.flags()))
+
+
+def _parameter(name: str, kind: Any, about: Any, default: Any = None) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, about])
+
+
+def takes_network(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's first parameter, an Input, by NETWORK and the flags for reading files."""
+    network = typer.Argument(metavar="NETWORK", help="A catalogue name, a kept network or a file.")
+    flags = [
+        _parameter("nodes", Path | None, typer.Option(help="A node table.")),
+        _parameter("edges", list[Path] | None, typer.Option(help="A further file of links, as a view of its own.")),
+    ]
+    for option in fields(ReadOptions):
+        choices = f" One of: {', '.join(option.metadata['choices'])}." if option.metadata["choices"] else ""
+        kind = list[str] | None if option.default == () else option.type
+        flags.append(
+            _parameter(option.name, kind, typer.Option(help=option.metadata["help"] + choices), option.default or None)
+        )
+    own = [item.replace(kind=item.KEYWORD_ONLY) for item in list(inspect.signature(command).parameters.values())[1:]]
+
+    @wraps(command)
+    def with_input(network: str, nodes: Path | None, edges: list[Path] | None, **values: Any) -> None:
+        options = ReadOptions(**{option.name: values.pop(option.name) for option in fields(ReadOptions)})
+        command(Input(network, nodes, tuple(edges or ()), options), **values)
+
+    parameters = [_parameter("network", str, network, inspect.Parameter.empty), *own, *flags]
+    with_input.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_input.__annotations__ = {item.name: item.annotation for item in parameters}
+    return with_input
+
+
+def model_parameters(model: str, preset: str | None, assignments: list[str]) -> dict[str, Any]:
+    kind = model_class(model)
+    rules, values = kind.parameters(), (kind.preset(preset).settings() if preset else {})
+    for assignment in assignments:
+        name, equals, text = (part.strip() for part in assignment.partition("="))
+        name = name.replace("-", "_")
+        if not equals:
+            raise InputError(f"--set takes name=value, such as dimension=32, not {assignment!r}.")
+        if name not in rules:
+            raise unknown(f"{kind.title} parameter", name, rules)
+        values[name] = rules[name].checked(name, rules[name].parsed(text))
+    return values
+
+
+def given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise InputError(f"--label takes NODE=CLASS, not {assignment!r}.")
+    return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))

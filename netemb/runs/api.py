@@ -1,0 +1,98 @@
+"""Runs from Python: train one, or open a stored one, and then explain or export it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from netemb.analysis.projections import MOST_NODES
+from netemb.analysis.scores import Score
+from netemb.data.loading import is_name, load
+from netemb.data.splits import Split
+from netemb.errors import InputError, unknown
+from netemb.models.influence.traces import Trace
+from netemb.network import Network
+from netemb.runs import exports
+from netemb.runs.folder import read_folder
+from netemb.runs.maps import map_now
+from netemb.runs.predictions import explainer, trace_table
+from netemb.runs.result import Result, Source
+from netemb.runs.runner import run
+from netemb.runs.spec import Spec
+from netemb.runs.store import Store
+from netemb.runs.tables import spreadsheet_csv
+from netemb.storage import atomic_file
+
+EXPORTS = (*exports.FORMATS, "trace")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run with its network."""
+
+    result: Result
+    network: Network
+
+    @property
+    def id(self) -> str:
+        return self.result.record.id
+
+    @property
+    def embedding(self) -> np.ndarray:
+        return self.result.embedding
+
+    @property
+    def scores(self) -> dict[str, Score]:
+        return self.result.record.scores
+
+    def save(self) -> None:
+        """Put it in the store, where the dashboard finds it."""
+        Store().save(self.result, self.network)
+
+    def explain(self, node: object) -> Trace:
+        return explainer(self.result, self.network).explain(node)
+
+    def export(self, format: str, path: str | os.PathLike[str], projection: str = "PCA", node: object = None) -> str:
+        """Write one of EXPORTS, and return a sentence on how it wrote the names. A trace needs its `node`."""
+        if format not in EXPORTS:
+            raise unknown("format", format, EXPORTS)
+        methods = {method.casefold().replace("-", ""): method for method in MOST_NODES}
+        if (method := methods.get(projection.casefold().replace("-", ""))) is None:
+            raise unknown("projection", projection, MOST_NODES)
+        if format == "trace":
+            if node is None:
+                raise InputError("Say which node's trace to export.")
+            content, names = spreadsheet_csv(trace_table(self.explain(node))), exports.TRACE_NAMES
+        else:
+            chosen = exports.FORMATS[format]
+            if chosen.needs not in self.result.arrays:
+                raise InputError(f"{self.result.record.spec.title} makes no predictions. Train the influence model.")
+            exporter = exports.Exporter(self.result, self.network, lambda: map_now(self.result, method))
+            content, names = chosen.write(exporter), chosen.names
+        with atomic_file(Path(path)) as file:
+            file.write(content)
+        return names
+
+
+def train(
+    network: Any,
+    model: str = "netvae",
+    seed: int = 0,
+    known: float | None = None,
+    hold_out_links: bool = False,
+    **parameters: Any,
+) -> Run:
+    """Train and score a model on a Network, or on anything that `load` takes."""
+    source = Source.named(network) if is_name(network) else Source("from Python", ())
+    network = network if isinstance(network, Network) else load(network)
+    return Run(run(Spec.of(network, model, parameters, Split(known, hold_out_links), seed), network, source), network)
+
+
+def open_run(run: str | os.PathLike[str]) -> Run:
+    """A stored run by its id, or by the folder that `netemb train` wrote."""
+    if Path(run).is_dir():
+        return Run(*read_folder(Path(run)))
+    result = Store().result(str(run))
+    return Run(result, Store().network(result.record.spec.network))

@@ -1,0 +1,77 @@
+import pandas as pd
+from dashboard import cells, choose, download, go_to, press, settle, traces, type_into
+from playwright.sync_api import expect
+
+from netemb.data.kept import kept_names
+from netemb.runs.store import Store
+
+MARKUP = ["<img src=x onerror=alert(1)>", "**bold** :smile:", "![i](/nothing.png)", "=1+1", "007", "7"]
+
+
+def upload(page, box, name, text):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").nth(box).set_input_files(file)
+    settle(page)
+
+
+def test_upload_keep_restart_train_export_and_delete(page, server):
+    page.goto("/Data")
+    upload(
+        page,
+        0,
+        "my ring.csv",
+        "From;To\n" + "".join(f"{MARKUP[at - 1]};{name}\n" for at, name in enumerate(MARKUP)) + "7;7\n",
+    )
+    upload(page, 1, "nodes.csv", f"id,side\n7,<i>x</i>\n{MARKUP[0]},`y`\n")
+    report = page.locator(".st-key-report")
+    expect(report).to_contain_text("6 nodes, 6 links")
+    expect(report).to_contain_text("1 self-loops dropped")
+    press(page, "Columns and options")
+    choose(page, "Class", "side")
+    expect(report).to_contain_text("2 classes: <i>x</i>, `y`")
+    assert kept_names() == []
+    page.get_by_role("button", name="Keep").click()
+    expect(page.get_by_text("my ring is kept")).to_be_visible()
+
+    page.goto("about:blank")
+    server.restart()
+    page.goto("/Influence")
+    choose(page, "Network", "my ring")
+    page.get_by_role("button", name="Predict and explain").click()
+    traces(page, "trace_graph")
+    expect(page.locator(".st-key-trace_graph")).to_contain_text("<img src")
+    go_to(page, "Explore")
+    for name in MARKUP[:3]:
+        type_into(page, "Search by name", name)
+        expect(page.locator(".st-key-selection .name")).to_have_text(name)
+    expect(page.locator(".st-key-explore_map .legend")).to_contain_text("<i>x</i>")
+    type_into(page, "Search by name", "*no* ![i](/x.png) :smile:")
+    expect(page.get_by_test_id("stAlert").first).to_contain_text("*no* ![i](/x.png) :")
+    assert "😄" not in page.get_by_test_id("stMain").inner_text()
+    assert page.get_by_test_id("stMain").locator("img").count() == 0
+
+    go_to(page, "Runs")
+    assert cells(page, "runs")[0][:2] == ["my ring", "Influence"]
+    expect(page.get_by_test_id("stCode")).to_contain_text("netemb train 'my ring' --model influence --seed 0")
+    table = pd.read_csv(download(page, page.get_by_role("button", name="Download").last), dtype=str)
+    assert set(table.node) == {name.replace("=1", "'=1") for name in MARKUP}
+
+    go_to(page, "Data")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Yes, delete").click()
+    expect(page.get_by_text("None yet")).to_be_visible()
+    go_to(page, "Runs")
+    page.get_by_role("link", name="Open").click()
+    expect(page.get_by_text("all 6 nodes are drawn")).to_be_visible()
+    go_to(page, "Runs")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Yes, delete").click()
+    expect(page.get_by_text("No run is stored yet")).to_be_visible()
+    assert Store().records() == []
+
+
+def test_a_refused_upload_names_its_line_and_cannot_be_kept(page):
+    page.goto("/Data")
+    upload(page, 0, "broken.csv", "source,target\na,b\nb,c,d\nc,a\n")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("broken.csv: Line 3 has 3 fields")
+    expect(page.get_by_role("button", name="Keep")).to_have_count(0)
