@@ -7,6 +7,7 @@ from netemb.errors import InputError, NetembError, StorageError, TrainingError
 from netemb.models import MODELS
 from netemb.models.influence.model import InfluenceModel
 from netemb.models.netvae import NetVAE
+from netemb.models.netvae_plus import NetVAEPlus
 from netemb.models.ovae import OVAE
 from netemb.network import Network
 from netemb.runs.api import Run, open_run, train
@@ -17,6 +18,7 @@ __all__ = [
     "InfluenceModel",
     "InputError",
     "NetVAE",
+    "NetVAEPlus",
     "NetembError",
     "Network",
     "Run",

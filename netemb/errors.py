@@ -14,6 +14,13 @@ class InputError(NetembError, ValueError):
 class TrainingError(NetembError):
     """Training could not give a usable result."""
 
+    @classmethod
+    def at_step(cls, step: int) -> "TrainingError":
+        return cls(
+            f"The loss stopped being finite at step {step}, so the run was ended and nothing was stored. "
+            "Lower the learning rate or the loss weights."
+        )
+
 
 class StorageError(NetembError):
     """A stored run or network could not be written or read."""

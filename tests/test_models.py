@@ -94,7 +94,7 @@ def test_a_quadratic_model_refuses_past_its_limit(key):
 @pytest.mark.parametrize(
     ("attempt", "choices"),
     [
-        (lambda _: model_class("netvea"), "netvae, ovae"),
+        (lambda _: model_class("netvea"), "netvae, "),
         (lambda _: NetVAE(dimensions=3), "dimension, steps"),
         (lambda _: NetVAE().set_params(rate=3), "learning_rate"),
         (lambda _: NetVAE.preset("book"), "paper"),

@@ -126,11 +126,10 @@ def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: 
     truth, sizes = hidden[nodes], np.bincount(seen[seen >= 0], minlength=proba.shape[1])
     method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
     scores = {}
-    if np.count_nonzero(sizes) > 1:
-        guesses = (proba[nodes].argmax(axis=1), np.full(len(nodes), sizes.argmax()))
-        for average in ("micro", "macro"):
-            ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
-            scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
+    guesses = (np.where(sizes > 0, proba[nodes], -1).argmax(axis=1), np.full(len(nodes), sizes.argmax()))
+    for average in ("micro", "macro"):
+        ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
+        scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
     # With one known class the predictions rank that class. With two, the rarer is the one sought.
     sought = sizes.argmax() if np.count_nonzero(sizes) == 1 else sizes.argmin() if len(sizes) == 2 else None
     if sought is not None and 0 < (wanted := truth == sought).mean() < 1:

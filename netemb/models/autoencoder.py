@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from netemb.models.base import Listener, Model, parameter
-from netemb.models.features import Features
+from netemb.models.features import Features, unit_rows
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -46,11 +47,11 @@ class VariationalModel(Model):
 
     def build(self, network: Network, random: np.random.Generator) -> "Autoencoder":
         """The untrained torch module."""
-        from netemb.models.vae.encoder import Encoder, encoder_rows
+        from netemb.models.vae.encoder import Encoder
         from netemb.models.vae.modules import Autoencoder
 
         features = Features.of(network.attributes, network.n_nodes)
-        rows = encoder_rows(network, features)
+        rows = self._rows(network, features)
         encoder = Encoder(rows.shape[1], self.hidden, self.encoder_depth, self.dimension, random)
         return Autoencoder(rows, encoder, self._decoder(network, features, random), self.dropout)
 
@@ -59,6 +60,10 @@ class VariationalModel(Model):
 
     def details(self) -> dict[str, Any]:
         return {"uncertainty": self.uncertainty_}
+
+    def _rows(self, network: Network, features: Features) -> sparse.csr_array:
+        """The encoder's input U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
+        return sparse.hstack([unit_rows(network.links), features.weighted()], format="csr", dtype=np.float32)
 
     def _default_steps(self, network: Network) -> int:
         return max(150, 3 * math.ceil(network.n_nodes / self.batch_size))

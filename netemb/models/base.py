@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from netemb.errors import InputError, TrainingError, listed, unknown
@@ -88,6 +89,7 @@ class Model(BaseEstimator):
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     node_limit: ClassVar[int | None] = None
     uses_labels: ClassVar[bool] = False
+    link_rule: ClassVar[str] = "cosine similarity"
     # Heavy modules that `fit` imports, so that forms and flags can read the parameters without them.
     libraries: ClassVar[tuple[str, ...]] = ()
 
@@ -158,6 +160,10 @@ class Model(BaseEstimator):
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         """Learn, and return the embedding."""
         raise NotImplementedError
+
+    def link_vectors(self) -> np.ndarray:
+        """Rows whose dot products rank pairs as links, by the rule that `link_rule` names."""
+        return normalize(self.embedding_)
 
     def details(self) -> dict[str, Any]:
         """The fitted arrays, besides the embedding, that a stored run keeps."""

@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from netemb.network import with_values
+from netemb.network import Network, entry_rows, with_values
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,13 @@ def averaging(links: sparse.csr_array) -> sparse.csr_array:
     return normalize(links + sparse.eye_array(links.shape[0]), norm="l1").astype(np.float32)
 
 
-def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, steps: int = 10) -> np.ndarray:
-    """Repeat H = (1 - amount) Z + amount P H."""
+def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric: bool = False) -> np.ndarray:
+    """Ten steps of H = (1 - amount) Z + amount P H. The symmetric P lets a hub count for less in each neighbour."""
     step, result = averaging(links), rows
-    for _ in range(steps):
+    if symmetric:
+        roots = np.sqrt(np.diff(step.indptr), dtype=np.float32)
+        step = with_values(step, step.data * roots[entry_rows(step)] / roots[step.indices])
+    for _ in range(10 if amount else 0):
         result = (1 - amount) * rows + amount * (step @ result)
     return result
 
@@ -116,3 +119,11 @@ def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Ge
         rows = step @ rows
         rows = normalize(rows - rows.mean(axis=0))
     return rows
+
+
+def content_rows(network: Network, dimension: int, random: np.random.Generator) -> np.ndarray:
+    """(n, up to `dimension`) unit rows of a node's attributes, or of its links where no attribute varies."""
+    features = Features.of(network.attributes, network.n_nodes)
+    if features.width:
+        return features.content(dimension, random)
+    return principal_rows(unit_rows(averaging(network.links)), dimension, random)

@@ -1,6 +1,7 @@
 """Each row's most similar rows: exact on small networks, and within k-means cells on large ones."""
 
 import numpy as np
+from scipy import sparse
 from sklearn.cluster import MiniBatchKMeans
 
 # Up to this many rows are all compared with each other.
@@ -39,3 +40,15 @@ def _cells(rows: np.ndarray, members: np.ndarray, random: np.random.Generator) -
             cuts.append(end)
     parts = np.split(members[np.argsort(found, kind="stable")], cuts[1:] or [len(members) // 2])
     return [cell for part in parts for cell in _cells(rows, part, random)]
+
+
+def mutual_graph(nearest: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
+    """From (n, k) nearest neighbours to a symmetric graph, in which a pair chosen from both ends counts twice."""
+    n_nodes, count = nearest.shape
+    starts = np.arange(n_nodes + 1, dtype=np.int32) * count
+    chosen = sparse.csr_array((weights.ravel().astype(float), nearest.ravel(), starts), shape=(n_nodes, n_nodes))
+    graph = (chosen + chosen.T).tocsr()
+    graph.data[graph.data < 1e-12] = 0
+    graph.eliminate_zeros()
+    graph.sort_indices()
+    return graph

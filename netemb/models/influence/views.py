@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from netemb.models.features import Features, smoothed
 from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.structure import alike_in_role
-from netemb.models.similar import most_similar
+from netemb.models.similar import most_similar, mutual_graph
 from netemb.models.walks import transitions
 from netemb.network import Network, with_values
 
@@ -58,11 +58,11 @@ def build_graphs(
         if view == "structure":
             count = min(ROLE_NEIGHBOURS, math.isqrt(network.n_nodes))
             nearest, distances = alike_in_role(network.links, count, stream)
-            yield graph("role", view, _mutual(nearest, np.exp(-np.minimum(distances, 20))))
+            yield graph("role", view, mutual_graph(nearest, np.exp(-np.minimum(distances, 20))))
         elif view == "attributes":
             for name, rows in _attribute_rows(network, stream).items():
                 nearest, cosines = most_similar(rows, CONTENT_NEIGHBOURS, stream)
-                yield graph(name, view, _mutual(nearest, np.maximum(cosines, 0) ** 3))
+                yield graph(name, view, mutual_graph(nearest, np.maximum(cosines, 0) ** 3))
         else:
             yield graph(view, view, given[view], tau)
 
@@ -74,15 +74,3 @@ def _attribute_rows(network: Network, random: np.random.Generator) -> dict[str, 
         features.content(CONTENT_DIMENSION, random) if features.width else np.zeros((network.n_nodes, 1), np.float32)
     )
     return {"content": content, "surroundings": normalize(smoothed(content, network.links, SMOOTHING))}
-
-
-def _mutual(nearest: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
-    """From (n, k) nearest neighbours to a symmetric graph, in which a pair chosen from both ends counts twice."""
-    n_nodes, count = nearest.shape
-    starts = np.arange(n_nodes + 1, dtype=np.int32) * count
-    chosen = sparse.csr_array((weights.ravel().astype(float), nearest.ravel(), starts), shape=(n_nodes, n_nodes))
-    graph = (chosen + chosen.T).tocsr()
-    graph.data[graph.data < 1e-12] = 0
-    graph.eliminate_zeros()
-    graph.sort_indices()
-    return graph

@@ -5,17 +5,10 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from netemb.models.features import Features, unit_rows
 from netemb.models.vae.layers import Dense, SparseInput
-from netemb.network import Network
 
 FIRST_LOG_VARIANCE = -1.5
 LOG_VARIANCE_RANGE = (-10.0, 4.0)
-
-
-def encoder_rows(network: Network, features: Features) -> sparse.csr_array:
-    """U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
-    return sparse.hstack([unit_rows(network.links), features.weighted()], format="csr", dtype=np.float32)
 
 
 class Encoder(nn.Module):

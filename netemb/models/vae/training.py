@@ -83,10 +83,7 @@ def train(
         terms = {name: weights.get(name, 1.0) * term for name, term in module(nodes, random).items()}
         losses = {name: term.item() for name, term in terms.items()}
         if not math.isfinite(sum(losses.values())):
-            raise TrainingError(
-                f"The loss stopped being finite at step {step}, so the run was ended and nothing was stored. "
-                "Lower the learning rate or the loss weights."
-            )
+            raise TrainingError.at_step(step)
         module.zero_grad()
         torch.stack(list(terms.values())).sum().backward()
         optimiser.step(learning_rate)

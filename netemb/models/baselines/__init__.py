@@ -1,0 +1,1 @@
+"""The papers' rivals, as ordinary models."""

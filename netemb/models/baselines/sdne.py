@@ -1,0 +1,56 @@
+"""SDNE (Wang et al., 2016): an autoencoder of adjacency rows that also pulls linked nodes together."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from netemb.models.base import Listener, Model, parameter
+from netemb.models.walks import draw_neighbours
+from netemb.network import Network
+
+BATCH = 128
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class SDNE(Model):
+    title: ClassVar[str] = "SDNE"
+    summary: ClassVar[str] = "Compresses each node's row of links with a deep autoencoder."
+    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.baselines.torch_loop",)
+    node_limit: ClassVar[int | None] = 25_000
+
+    dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
+    hidden: int = parameter(128, "Width of the hidden layers.", 2, 2048)
+    steps: int = parameter(600, "Training steps.", 1, 1_000_000)
+    alpha: float = parameter(1.0, "Weight of the distance between linked nodes.", 0, 1000)
+    beta: float = parameter(10.0, "How much more a missed link costs than a false one.", 1, 100)
+    learning_rate: float = parameter(0.005, "Adam's step size.", 1e-6, 1.0)
+
+    def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
+        import torch
+        from torch import nn
+
+        from netemb.models.baselines.torch_loop import descend, seeded, sparse_tensor
+        from netemb.models.vae.training import node_batches
+
+        links, n_nodes = network.links.astype(np.float32), network.n_nodes
+        batches = node_batches(n_nodes, BATCH, random)
+        with seeded(random):
+            encoder = nn.Sequential(nn.Linear(n_nodes, self.hidden), nn.Tanh(), nn.Linear(self.hidden, self.dimension))
+            decoder = nn.Sequential(nn.Linear(self.dimension, self.hidden), nn.Tanh(), nn.Linear(self.hidden, n_nodes))
+            nn.init.constant_(decoder.get_parameter("2.bias"), -math.log(n_nodes) / 2)
+
+            def losses() -> dict[str, torch.Tensor]:
+                nodes = next(batches)
+                both = np.concatenate([nodes, draw_neighbours(links, nodes, random)])
+                latent, partners = encoder(sparse_tensor(links[both])).chunk(2)
+                rows = torch.from_numpy(links[nodes].toarray())
+                misses = (decoder(latent).sigmoid() - rows) * (1 + (self.beta - 1) * rows)
+                return {
+                    "structure": misses.square().sum() / len(nodes),
+                    "first order": self.alpha * (latent - partners).square().sum() / len(nodes),
+                }
+
+            descend([*encoder.parameters(), *decoder.parameters()], losses, self.steps, self.learning_rate, listener)
+            return encoder(sparse_tensor(links)).detach().numpy()

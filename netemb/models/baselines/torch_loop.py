@@ -1,0 +1,59 @@
+"""What the torch baselines share: a seed that touches nothing else, input tensors, and a plain loop."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from netemb.errors import TrainingError
+from netemb.models.base import Listener, Step
+from netemb.models.features import Features
+from netemb.models.vae.training import one_thread
+from netemb.network import Network
+
+
+@contextmanager
+def seeded(random: np.random.Generator) -> Iterator[None]:
+    """PyTorch Geometric draws from torch's global generator, so that is seeded, and put back afterwards."""
+    with one_thread(), torch.random.fork_rng(devices=[]):
+        torch.manual_seed(int(random.integers(2**31)))
+        yield
+
+
+def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
+    entries = matrix.tocoo()
+    places, values = torch.from_numpy(np.vstack(entries.coords)).long(), torch.from_numpy(entries.data).float()
+    return torch.sparse_coo_tensor(places, values, entries.shape, check_invariants=False).coalesce()
+
+
+def input_rows(network: Network, use_attributes: bool = True) -> Tensor:
+    """The attributes, or each node's identity where there are none."""
+    features = Features.of(network.attributes if use_attributes else None, network.n_nodes)
+    rows = features.weighted() if features.width else sparse.eye_array(network.n_nodes, format="csr")
+    tensor = sparse_tensor(rows)
+    # torch's dense product overtakes its sparse one at about this density.
+    return tensor.to_dense() if rows.nnz > 0.03 * math.prod(rows.shape) else tensor
+
+
+def descend(
+    weights: Iterable[Tensor],
+    losses: Callable[[], dict[str, Tensor]],
+    steps: int,
+    learning_rate: float,
+    listener: Listener,
+    weight_decay: float = 0,
+) -> None:
+    optimiser = torch.optim.Adam(weights, learning_rate, weight_decay=weight_decay, fused=True)
+    for step in range(1, steps + 1):
+        terms = losses()
+        total = torch.stack(list(terms.values())).sum()
+        if not total.isfinite():
+            raise TrainingError.at_step(step)
+        optimiser.zero_grad()
+        total.backward()
+        optimiser.step()
+        listener(Step(step / steps, {name: term.item() for name, term in terms.items()}))
