@@ -33,7 +33,7 @@ def test_train_keeps_its_output_when_the_store_cannot_be_written(tmp_path, home,
     ("arguments", "message"),
     [
         (["nowhere"], "karate"),
-        (["karate", "--model", "vae"], "netvae, ovae"),
+        (["karate", "--model", "vae"], "netvae, "),
         (["karate", "--set", "size=3"], "dimension"),
         (["karate", "--set", "dimension"], "name=value"),
         (["karate", "--set", "dimension=many"], "from 2 to 512"),

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from netemb.data.files.options import ReadOptions
 from netemb.data.files.report import Report
@@ -89,3 +91,8 @@ def given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
         if "=" not in assignment:
             raise InputError(f"--label takes NODE=CLASS, not {assignment!r}.")
     return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)

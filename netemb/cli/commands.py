@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from netemb.analysis.scores import TITLES
-from netemb.cli.arguments import Input, given_labels, model_parameters, takes_network
+from netemb.cli.arguments import Input, given_labels, model_parameters, progress_bar, takes_network
+from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.data import kept
 from netemb.data.splits import Split
 from netemb.errors import StorageError
@@ -40,11 +39,6 @@ def dashboard(
         serve(port)
 
 
-def _progress() -> Progress:
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
-
-
 @app.command()
 @takes_network
 def train(
@@ -66,7 +60,7 @@ def train(
     for note in report.notes:
         print(note, file=sys.stderr)
     spec = Spec.of(network, model, parameters, split, seed)
-    with _progress() as bar:
+    with progress_bar() as bar:
         task = bar.add_task("Training", total=1)
         result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done))
 
@@ -118,3 +112,6 @@ def export(
 ) -> None:
     """Write a run's embedding, network, projection, predictions or a trace."""
     print(f"Wrote {out}. {open_run(run_id).export(format, out, projection, node)}")
+
+
+app.command(cls=ListFlags)(benchmark)

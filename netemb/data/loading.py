@@ -71,13 +71,17 @@ def read(source: Any, nodes: Any, options: ReadOptions) -> tuple[Network, Report
     return assemble(drafts, node_table, options, listed(titles))
 
 
+def no_such_network(name: str) -> InputError:
+    names = listed(network_names(), 60)
+    return InputError(f"There is no network or file named {name!r}. Give a file's path, or one of: {names}.")
+
+
 def _opened(source: Any) -> Any:
     if not isinstance(source, str | os.PathLike):
         return source
     path = Path(source).expanduser()
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        names = listed(network_names(), 60)
-        raise InputError(f"There is no network or file named {str(source)!r}. Give a file's path, or one of: {names}.")
+        raise no_such_network(str(source))
     return File.at(path)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from netemb.analysis import scores
@@ -40,8 +39,8 @@ def evaluate(model: Model, parts: Parts, checkpoint: Callable[[], None]) -> Eval
 
 def _held_out_links(model: Model, parts: Parts, into: Evaluation) -> None:
     if parts.held_out is not None:
-        vectors = normalize(model.embedding_)
-        into.scores |= held_out_scores(vectors, "cosine similarity", parts.visible, parts.held_out)
+        vectors = model.link_vectors()
+        into.scores |= held_out_scores(vectors, model.link_rule, parts.visible, parts.held_out)
         into.arrays |= held_out_precision(vectors, parts.visible, parts.held_out)
 
 

@@ -31,15 +31,21 @@ class Spec:
     @classmethod
     def of(
         cls,
-        network: Network,
+        network: Network | str,
         model: str,
         parameters: Mapping[str, Any] | None = None,
         split: Split | None = None,
         seed: int = 0,
     ) -> "Spec":
-        """A checked spec, with defaults for what is not given."""
+        """A checked spec, with defaults for what is not given. The network can be its hash."""
         settings = model_class(model)(**{**(parameters or {}), "random_state": seed}).settings()
-        return cls(network.hash, model, tuple(sorted(settings.items())), split or Split(), int(seed))
+        return cls(
+            network if isinstance(network, str) else network.hash,
+            model,
+            tuple(sorted(settings.items())),
+            split or Split(),
+            int(seed),
+        )
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Spec":

@@ -12,6 +12,7 @@ PAGES = {
     "Explore": ("pages/Explore.py", "scatter_plot"),
     "Compare": ("pages/Compare.py", "compare"),
     "Influence": ("pages/Influence.py", "account_tree"),
+    "Benchmark": ("pages/Benchmark.py", "leaderboard"),
     "Data": ("pages/Data.py", "upload_file"),
     "Runs": ("pages/Runs.py", "history"),
 }

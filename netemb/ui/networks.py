@@ -25,9 +25,13 @@ class Chosen:
         return services.store().records(self.network.hash)
 
 
+def version(name: str) -> int:
+    """For cache keys: a kept network can be deleted, and another kept under its name."""
+    return 0 if name in CATALOGUE else kept_path(name).stat().st_mtime_ns
+
+
 def named(name: str) -> Network:
-    # A kept network can be deleted, and another kept under its name.
-    return _named(name, 0 if name in CATALOGUE else kept_path(name).stat().st_mtime_ns)
+    return _named(name, version(name))
 
 
 @lru_cache(maxsize=3)

@@ -41,8 +41,8 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     places = pixels(page, "explore_map", axis="2")
     node = loneliest(places)
     click_at(page, *places[node])
-    found = traces(page, "explore_map", SOME_LIT)
     near = [int(row[0]) for row in cells(page, "neighbours")]
+    found = traces(page, "explore_map", SOME_LIT)
     assert lit_nodes(found, "x") == lit_nodes(found, "x2") == {node, *near}
     assert drawn_nodes(traces(page, "ego")) == sorted([node, *karate.neighbours(node)])
     press(page, "Likely missing links")
@@ -63,6 +63,7 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     lasso(page, xs[0] - 8, ys[0] - 8, edge, ys[-1] + 8)
     group = {node for node, (x, _) in places.items() if x < edge}
     expect(name).to_contain_text(f"{len(group)} nodes selected")
+    settle(page)
     assert lit_nodes(traces(page, "explore_map", SOME_LIT), "x2") == group
     assert sum(traces(page, "class_mix")[0]["x"]) == len(group)
     assert set(pd.read_csv(download(page, page.get_by_role("button", name="Nodes as CSV")))["Node"]) == group

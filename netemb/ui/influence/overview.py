@@ -13,13 +13,14 @@ from netemb.ui.selection import Selection
 
 MOST_ROWS = 200
 MOST_CLASSES = 40
-PREDICTION_SCORES = ("micro_f1", "macro_f1", "roc_auc", "average_precision")
+RANKING_SCORES = ("roc_auc", "average_precision")
 
 
 def show(case: Case, selection: Selection) -> None:
     arrays = case.result.arrays
     st.header("The whole run", anchor=False)
-    if scores := {key: score for key, score in case.result.record.scores.items() if key in PREDICTION_SCORES}:
+    wanted = RANKING_SCORES if case.ranked_class is not None else ("micro_f1", "macro_f1", *RANKING_SCORES)
+    if scores := {key: score for key, score in case.result.record.scores.items() if key in wanted}:
         widgets.score_tiles(scores, most=4)
         text.write(next(iter(scores.values())).method)
     else:

@@ -1,0 +1,98 @@
+"""netemb benchmark."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from netemb.cli.arguments import Input, progress_bar
+from netemb.data.loading import is_name, no_such_network
+from netemb.errors import NetembError, unknown
+from netemb.network import Network
+from netemb.runs.grid import TASKS, Grid, Variant
+from netemb.runs.grid_job import GridJob
+from netemb.runs.jobs import Worker
+from netemb.runs.presets import PRESETS
+from netemb.runs.result import Source
+from netemb.runs.scoreboard import SECONDS, Scoreboard
+from netemb.runs.store import Store
+from netemb.runs.tables import exact_csv
+from netemb.storage import atomic_file
+
+
+class ListFlags(TyperCommand):
+    """Lets --networks and --models take several values, which typer has no way to declare."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        flag = ""
+        for word in args:
+            if word.startswith("--"):
+                flag = word.partition("=")[0]
+            elif flag in ("--networks", "--models") and spread[-1] != flag:
+                spread.append(flag)
+            spread.append(word)
+        return super().parse_args(ctx, spread)
+
+
+def _grid(networks: list[str], models: list[str], seeds: int | None, task: str | None, preset: str | None) -> Grid:
+    for name in networks:
+        if not is_name(name) and not Path(name).expanduser().exists():
+            raise no_such_network(name)
+    given = {"networks": [*dict.fromkeys(networks)], "variants": [*map(Variant, dict.fromkeys(models))], "task": task}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value}
+    changes |= {} if seeds is None else {"seeds": seeds}
+    if preset is None:
+        return Grid(changes.pop("networks", []), changes.pop("variants", []), **changes)
+    if preset not in PRESETS:
+        raise unknown("preset", preset, PRESETS)
+    return replace(PRESETS[preset].grid, **changes)
+
+
+def _open(name: str) -> tuple[Network, Source]:
+    return Input(name).read()[0], Input(name).source
+
+
+def benchmark(
+    networks: Annotated[list[str] | None, typer.Option(help="Catalogue names, kept networks or files.")] = None,
+    models: Annotated[list[str] | None, typer.Option(help="Model keys.")] = None,
+    seeds: Annotated[int | None, typer.Option(help="How many seeds, from 0 up. The default is 3.")] = None,
+    task: Annotated[str | None, typer.Option(help=f"One of: {', '.join(TASKS)}. The default is nodes.")] = None,
+    preset: Annotated[str | None, typer.Option(help=f"One of: {', '.join(PRESETS)}.")] = None,
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
+    out: Annotated[Path | None, typer.Option(help="A CSV file: network, model, seed, metric, value.")] = None,
+    latex: Annotated[Path | None, typer.Option(help="A file for the tables as LaTeX.")] = None,
+) -> None:
+    """Run networks x models x seeds. Finished cells are stored, so running it again resumes."""
+    job = GridJob(_grid(networks or [], models or [], seeds, task, preset), _open, Store(), scheduler)
+    worker = Worker()
+    try:
+        worker.submit(job)
+        with progress_bar() as bar:
+            line = bar.add_task("", total=1)
+            while not job.finished.wait(0.2):
+                bar.update(line, description=job.stage, completed=job.done)
+    finally:
+        worker.close()
+
+    for (network, model), reason in job.failures.items():
+        print(f"{model} on {network} failed: {reason}", file=sys.stderr)
+    scoreboard = Scoreboard(job.grid, job.hashes, job.store)
+    if scoreboard.finished:
+        _report(scoreboard, out, latex)
+    if job.error or not scoreboard.finished:
+        raise NetembError(job.error or "No cell of the grid could be run.")
+
+
+def _report(scoreboard: Scoreboard, out: Path | None, latex: Path | None) -> None:
+    results = scoreboard.results()
+    boards = [scoreboard.board(metric) for metric in [*results.metric.unique(), SECONDS]]
+    for board in boards:
+        print(f"\n{board.title}\n{board.table().to_string(index=False, na_rep='-')}")
+    for path, content in ((out, exact_csv(results)), (latex, "\n".join(board.latex() for board in boards).encode())):
+        if path:
+            with atomic_file(path) as file:
+                file.write(content)

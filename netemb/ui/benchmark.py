@@ -1,0 +1,193 @@
+"""The Benchmark page: a grid as one job, and its table filling as results arrive."""
+
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from netemb.analysis.scores import TITLES
+from netemb.data.catalogue import CATALOGUE
+from netemb.data.kept import network_names
+from netemb.data.loading import read_named
+from netemb.data.published import CITATIONS
+from netemb.models import MODELS
+from netemb.network import Network
+from netemb.runs import grid_job
+from netemb.runs.grid import MOST_SEEDS, TASKS, Grid, Variant
+from netemb.runs.grid_job import GridJob
+from netemb.runs.presets import PRESETS
+from netemb.runs.result import Source
+from netemb.runs.scoreboard import SECONDS, Board, Scoreboard
+from netemb.ui import networks, progress, services, text, widgets
+
+OWN_GRID = "own"
+TASK_TITLES = {"nodes": "Classify and cluster", "links": "Held-out links", "few-labels": "Few labels"}
+
+
+def _open(name: str) -> tuple[Network, Source]:
+    return read_named(name), Source.named(name)
+
+
+@lru_cache(maxsize=200)
+def _hash_and_size(name: str, _version: int) -> tuple[str, int]:
+    network = read_named(name)
+    return network.hash, network.n_nodes
+
+
+def _at_hand(names: list[str]) -> dict[str, tuple[str, int]]:
+    """The networks that can be read without a download."""
+    found = {}
+    for name in names:
+        if name not in CATALOGUE or not CATALOGUE[name].bytes_to_fetch:
+            with text.errors_shown(), st.spinner("Reading networks"):
+                found[name] = _hash_and_size(name, networks.version(name))
+    return found
+
+
+def show() -> None:
+    preset_slot, seeds_slot, button_slot = st.columns([6, 1.5, 1.5], vertical_alignment="bottom")
+    key = preset_slot.selectbox(
+        "Grid",
+        [OWN_GRID, *PRESETS],
+        format_func=lambda key: PRESETS[key].title if key in PRESETS else "Your own choice of networks and models",
+        key="grid",
+        bind="query-params",
+    )
+    preset = PRESETS.get(key)
+    seeds = seeds_slot.number_input(
+        "Seeds", 1, MOST_SEEDS, preset.grid.seeds if preset else 3, key=f"seeds_{key}", persist_state="session"
+    )
+    grid = replace(preset.grid, seeds=seeds) if preset else _own_grid(seeds)
+    with st.expander("Run on a Dask cluster", type="compact"):
+        scheduler = st.text_input(
+            "Scheduler address", key="scheduler", placeholder="tcp://127.0.0.1:8786", persist_state="session", width=420
+        )
+    if grid is None:
+        st.info("Choose at least one network and one model.")
+        return
+
+    known = _at_hand(list(grid.networks))
+    _warn_of_limits(grid, {name: size for name, (_, size) in known.items()})
+    running = services.trainer().job(grid_job.KEY)
+    busy = bool(running and running.active)
+    if button_slot.button("Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=busy):
+        st.session_state["grid_job"] = services.trainer().submit(
+            GridJob(grid, _open, services.store(), scheduler.strip() or None)
+        )
+        st.rerun()
+    if running and busy:
+        st.session_state["grid_job"] = running
+        progress.watch([running], "grid")
+
+    metrics = [*TASKS[grid.task], SECONDS]
+    metric = st.segmented_control(
+        "Score",
+        metrics,
+        default=preset.metric if preset else metrics[0],
+        required=True,
+        format_func=lambda metric: TITLES.get(metric, "Seconds"),
+        key=f"metric_{key}_{grid.task}",
+        label_visibility="collapsed",
+    )
+    hashes = {name: network_hash for name, (network_hash, _) in known.items()}
+    st.fragment(_results, run_every=2 if busy else None)(grid, hashes, metric)
+
+
+def _own_grid(seeds: int) -> Grid | None:
+    network_slot, model_slot, task_slot = st.columns([3, 4, 2])
+    chosen = network_slot.multiselect(
+        "Networks", network_names(), ["scipy-modules", "karate"], key="networks", bind="query-params"
+    )
+    models = model_slot.multiselect(
+        "Models",
+        list(MODELS),
+        ["netvae", "ovae", "svd"],
+        lambda key: MODELS[key].title,
+        key="rivals",
+        bind="query-params",
+    )
+    task = task_slot.selectbox(
+        "Task", list(TASKS), format_func=TASK_TITLES.__getitem__, key="task", bind="query-params"
+    )
+    return Grid(chosen, [Variant(model) for model in models], seeds, task) if chosen and models else None
+
+
+def _warn_of_limits(grid: Grid, sizes: dict[str, int]) -> None:
+    sizes = {name: entry.counts[0] for name, entry in CATALOGUE.items() if entry.counts} | sizes
+    for model in dict.fromkeys(MODELS[variant.model] for variant in grid.variants):
+        if too_large := [name for name in grid.networks if model.node_limit and sizes.get(name, 0) > model.node_limit]:
+            st.warning(
+                text.literal(
+                    f"{model.title} takes at most {model.node_limit:,} nodes, so it will skip {', '.join(too_large)}."
+                )
+            )
+
+
+def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
+    job = st.session_state.get("grid_job")
+    job = job if job and job.grid == grid else None
+    scoreboard = Scoreboard(grid, (job.hashes if job else {}) | hashes, services.store())
+    board = scoreboard.board(metric)
+    st.html(_html(board))
+    total = len(grid.networks) * len(grid.variants) * grid.seeds
+    note = f"{scoreboard.finished} of {total} cells are stored" + (
+        ": press Run for the rest." if scoreboard.finished < total else "."
+    )
+    unit = "" if metric == SECONDS else " in per cent"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        text.write(f"{note} Ours are the mean ± standard deviation over seeds{unit}, with the best in bold.")
+        widgets.download(board.table(), "benchmark", "CSV")
+        widgets.download(scoreboard.results, "benchmark-cells", "Every cell")
+        st.download_button(
+            "LaTeX", board.latex(), "benchmark.tex", on_click="ignore", type="tertiary", icon=":material/download:"
+        )
+    if board.published.notna().any(axis=None):
+        paper = "influence" if grid.task == "few-labels" else "netvae"
+        text.write(
+            f"Published figures are as printed in {CITATIONS[paper]}."
+            " They were not measured here, and their protocol differs."
+        )
+    if grid.task != "few-labels" and any(MODELS[variant.model].uses_labels for variant in grid.variants):
+        text.write("A model that learns from labels saw 10% of them, and is scored on the rest.")
+    scores = {name: records[0].scores.get(metric) for (name, _), records in scoreboard.records.items() if records}
+    if methods := {
+        name: f"{score.method} Floor ({score.floor_name}): {score.floor:.1%}."
+        for name, score in scores.items()
+        if score
+    }:
+        widgets.methods(methods)
+    if job:
+        for message in filter(None, [job.error]):
+            text.error(message)
+        for (network, model), reason in list(job.failures.items()):
+            text.error(f"{model} on {network}: {reason}")
+
+
+def _html(board: Board) -> str:
+    def ours(model: str, network: str) -> str:
+        mean, spread = board.mean.loc[model, network], board.spread.loc[model, network]
+        if np.isnan(mean):
+            return '<td class="absent">–</td>'
+        value = f"<b>{mean:.1f}</b>" if board.is_best(model, network) else f"{mean:.1f}"
+        return f"<td>{value}{'' if np.isnan(spread) else f'<small> ±{spread:.1f}</small>'}</td>"
+
+    def theirs(model: str, network: str) -> str:
+        value = board.published.loc[model, network]
+        return f'<td class="published">{"" if np.isnan(value) else f"{value:.2f}"}</td>'
+
+    beside = {network: bool(board.published[network].notna().any()) for network in board.mean}
+    head = "".join(f'<th colspan="{1 + has}">{escape(network)}</th>' for network, has in beside.items())
+    rows = [f"<tr><th>{escape(board.title)}</th>{head}</tr>"]
+    if any(beside.values()):
+        kinds = "".join(
+            "<th>ours</th>" + ('<th class="published">published</th>' if has else "") for has in beside.values()
+        )
+        rows.append(f'<tr class="kinds"><th></th>{kinds}</tr>')
+    for model in board.mean.index:
+        cells = "".join(
+            ours(model, network) + (theirs(model, network) if has else "") for network, has in beside.items()
+        )
+        rows.append(f"<tr><th>{escape(model)}</th>{cells}</tr>")
+    return f'<div class="board"><table>{"".join(rows)}</table></div>'

@@ -1,0 +1,4 @@
+from netemb.ui import benchmark
+from netemb.ui.frame import show_page
+
+show_page("Benchmark", benchmark.show)

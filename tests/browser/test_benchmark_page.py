@@ -1,0 +1,27 @@
+from dashboard import choose, download, settle, type_into
+from playwright.sync_api import expect
+
+import netemb
+from netemb.runs.store import Store
+
+
+def test_a_grid_fills_its_table_downloads_and_can_be_cancelled(page):
+    page.goto("/Benchmark?networks=karate&rivals=SVD&rivals=LINE")
+    type_into(page, "Seeds", "1")
+    page.get_by_role("button", name="Run", exact=False).first.click()
+    expect(page.get_by_text("2 of 2 cells are stored")).to_be_visible()
+    accuracy = f"{100 * netemb.train('karate', 'svd').scores['linear_accuracy'].value:.1f}"
+    expect(page.locator(".board tr", has_text="SVD").locator("td")).to_have_text(accuracy)
+    settle(page)
+    assert accuracy in download(page, page.get_by_role("button", name="LaTeX")).read_text()
+
+    choose(page, "Models", "SDNE")
+    page.keyboard.press("Escape")
+    type_into(page, "Seeds", "100")
+    page.get_by_role("button", name="Run", exact=False).first.click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
+    assert 2 <= len(Store().records()) < 300
+
+    choose(page, "Grid", "Table 4")
+    expect(page.locator(".board tr", has_text="TLSC").locator("td.published").first).to_have_text("13.16")
