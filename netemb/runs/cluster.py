@@ -2,9 +2,9 @@
 
 import tempfile
 import threading
+import time
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +17,7 @@ from netemb.runs.result import Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import read_result, write_result
 
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS, POLL_SECONDS = 5, 0.1
 Stored = TypeVar("Stored")
 # A worker may have several threads, and torch's generator and thread count belong to the whole process.
 _ONE_AT_A_TIME = threading.Lock()
@@ -68,8 +68,6 @@ def _connect(address: str) -> Any:
 
 def run_on_cluster(cells: Sequence[Cell], checkpoint: Callable[[], None], address: str) -> Outcomes:
     with _connect(address) as client:
-        from distributed import wait
-
         networks = {cell.network.hash: cell.network for cell in cells}
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
@@ -86,8 +84,7 @@ def run_on_cluster(cells: Sequence[Cell], checkpoint: Callable[[], None], addres
             checkpoint()
             if client.status != "running":
                 raise NetembError(f"The scheduler at {address} went away. Finished cells are kept: run the grid again.")
-            with suppress(Exception):
-                wait(list(waiting), timeout=0.2, return_when="FIRST_COMPLETED")
+            time.sleep(POLL_SECONDS)
             for future in [future for future in waiting if future.done() and future.status != "lost"]:
                 try:
                     outcome = future.result()
