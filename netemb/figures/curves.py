@@ -16,21 +16,24 @@ def _line(name: str, x: Any, y: Any, colour: str, dash: str = "solid") -> dict[s
     return {"type": "scatter", "mode": "lines", "name": theme.plain(name, 44), "x": x, "y": y, "line": line}
 
 
-def loss_curves(losses: Mapping[str, Any], height: int = 150) -> go.Figure:
-    """A small chart for each term, as their sizes differ a thousandfold."""
-    traces, layout = [], {}
-    for place, (name, values) in enumerate(losses.items()):
-        suffix, width = str(place + 1) if place else "", 1 / len(losses)
-        # A long run is drawn at every few steps.
-        steps = np.arange(0, len(values), max(1, len(values) // 300))
-        line = _line(name, steps + 1, np.asarray(values, float)[steps], TERM_COLOURS.get(name, theme.ACCENT))
-        traces.append(line | {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"})
-        ticks = {"nticks": 3, "tickfont": {"size": 10}, "tickangle": 0, "zeroline": False}
-        domain = [place * width + (0.07 if place else 0), (place + 1) * width - 0.01]
-        layout[f"xaxis{suffix}"] = theme.axis("Step", domain=domain, anchor=f"y{suffix}", **ticks)
-        layout[f"xaxis{suffix}"]["title"]["standoff"] = 4
-        layout[f"yaxis{suffix}"] = theme.axis("" if place else "Loss", anchor=f"x{suffix}", **ticks)
-    return theme.figure(traces, height, showlegend=True, **layout)
+def loss_curves(losses: Mapping[str, Any]) -> go.Figure:
+    """The terms differ a thousandfold in size, so each is scaled to its own range. Hovering gives the values."""
+    traces = []
+    for name, history in losses.items():
+        # A long run is drawn as the means of stretches of steps.
+        stretches = np.array_split(np.asarray(history, float), min(len(history), 50))
+        steps, values = np.cumsum([*map(len, stretches)]), np.array([stretch.mean() for stretch in stretches])
+        line = _line(name, steps, (values - values.min()) / (np.ptp(values) or 1), TERM_COLOURS.get(name, theme.ACCENT))
+        traces.append(line | {"customdata": values, "hovertemplate": "%{customdata:.4~g}"})
+    return theme.figure(
+        traces,
+        190,
+        xaxis=theme.axis("Step"),
+        yaxis=theme.bare_axis("Loss, low to high"),
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": {"size": 11}, "itemwidth": 30},
+        showlegend=True,
+        hovermode="x unified",
+    )
 
 
 def precision_curves(

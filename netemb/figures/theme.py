@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 # Ten hues that differ in lightness too, for colour-blind readers. Past ten classes the marker's shape changes.
 PALETTE = (
-    "#3F90DA", "#FFA90E", "#00A07A", "#C9341A", "#8A4FC7", "#8FD8E0", "#F08FC0", "#96603F", "#C2BD5E", "#3A55A8",
+    "#578DE1", "#F1B809", "#0DB870", "#CC3506", "#8A48DF", "#93D5F8", "#FF83BE", "#93553E", "#C2BD5E", "#3F509C",
 )  # fmt: skip
 SYMBOLS = ("circle", "diamond", "square", "cross")
 MOST_CATEGORIES = len(PALETTE) * len(SYMBOLS)

@@ -17,9 +17,9 @@ from netemb.models.netvae_plus import NetVAEPlus
 from netemb.models.ovae import OVAE
 
 MODELS: dict[str, type[Model]] = {
+    "netvae-plus": NetVAEPlus,
     "netvae": NetVAE,
     "ovae": OVAE,
-    "netvae-plus": NetVAEPlus,
     "influence": InfluenceModel,
     "svd": SVD,
     "deepwalk": DeepWalk,

@@ -18,9 +18,9 @@ from netemb.ui.forms import parameter_form
 from netemb.ui.frame import page_link
 from netemb.ui.networks import Chosen
 
-FIRST_MODELS = ("netvae", "ovae")
-MAP_HEIGHT = 290
-LOSS_NOTE = "The weighted loss terms per node level off as the model settles."
+FIRST_MODELS = ("netvae-plus", "netvae", "ovae")
+MAP_HEIGHT = 260
+LOSS_NOTE = "Each term on its own scale; hover for values."
 
 
 def show() -> None:
@@ -52,10 +52,11 @@ def show() -> None:
     classes = by_class(chosen.network)
     if classes:
         widgets.legend(classes)
+    per_row = 2 if len(specs) == 4 else min(len(specs), 3)
     for place, spec in enumerate(specs):
-        if place % 2 == 0:
-            columns = st.columns(min(len(specs), 2))
-        with columns[place % 2].container(border=True, key=f"card_{spec.model}", height="stretch"):
+        if place % per_row == 0:
+            columns = st.columns(per_row)
+        with columns[place % per_row].container(border=True, key=f"card_{spec.model}", height="stretch"):
             _card(spec, refusals[spec.model], chosen, classes or by_degree(chosen.network))
 
 
@@ -144,7 +145,7 @@ def _live(job: TrainingJob, chosen: Chosen, colouring: Colouring) -> None:
         _placeholder("", model)
     else:
         panel = Panel("", "PCA", job.preview_nodes, preview)
-        figure = node_maps([panel], colouring, chosen.network.display_names, height=MAP_HEIGHT - 50, legend=False)
+        figure = node_maps([panel], colouring, chosen.network.display_names, height=MAP_HEIGHT - 40, legend=False)
         shown = sample_note(len(preview), chosen.network.n_nodes, "nodes")
         widgets.chart(figure, f"live_{model}", f"The embedding of {shown}, taking shape.")
     if losses:
@@ -153,19 +154,23 @@ def _live(job: TrainingJob, chosen: Chosen, colouring: Colouring) -> None:
 
 def _finished(record: Record, chosen: Chosen, colouring: Colouring) -> None:
     result, model = services.result(record), record.spec.model
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.write(record.spec.title, "name")
-        page_link("Explore", run=record.id)
-        page_link("Influence" if MODELS[model].uses_labels else "Compare", run=record.id)
+    text.write(record.spec.title, "name")
     [found], jobs = map_view.maps_or_pca([result], "UMAP")
     panel = Panel("", found.method, found.nodes, found.positions)
     figure = node_maps([panel], colouring, chosen.network.display_names, height=MAP_HEIGHT, legend=False)
-    note = f"Nearby points are alike to the model; {sample_note(len(found.nodes), chosen.network.n_nodes, 'nodes')}."
+    note = f"Near means alike; {sample_note(len(found.nodes), chosen.network.n_nodes, 'nodes')}."
     if jobs and jobs[0].active:
         note += " UMAP follows."
         progress.redraw_after(jobs[0])
     widgets.chart(figure, f"map_{model}", note)
-    widgets.score_tiles(record.scores)
+    widgets.score_tiles(record.scores, most=2)
+    with st.container(horizontal=True):
+        page_link("Explore", run=record.id)
+        if MODELS[model].uses_labels:
+            page_link("Influence", run=record.id)
+        else:
+            # Compare's second model is OVAE unless it is told otherwise.
+            page_link("Compare", **{"second" if model == "ovae" else "first": record.spec.title})
     with st.expander(f"Trained in {record.seconds:.1f} s with seed {record.spec.seed}", type="compact"):
         if result.losses:
             widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)

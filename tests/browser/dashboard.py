@@ -63,7 +63,7 @@ def choose(page, label, option):
 
 
 def press(page, label):
-    """Press one button of a segmented control, or flip a toggle."""
+    """Press one button of a segmented control, open an expander, or flip a toggle."""
     page.get_by_test_id("stApp").get_by_text(label, exact=True).first.click()
     settle(page)
 

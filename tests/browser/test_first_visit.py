@@ -12,7 +12,7 @@ def test_from_a_cold_start_through_train_explore_and_compare(page, server):
     everyone = list(range(network.n_nodes))
     page.goto("/")
     page.get_by_role("button", name="Train").click()
-    for model in ("netvae", "ovae"):
+    for model in ("netvae-plus", "netvae", "ovae"):
         found = traces(page, f"map_{model}")
         assert drawn_nodes(found) == everyone
         assert [trace["name"] for trace in found] == network.classes
@@ -20,7 +20,7 @@ def test_from_a_cold_start_through_train_explore_and_compare(page, server):
     accuracy = runs["netvae"].record.scores["linear_accuracy"].value
     expect(page.locator(".st-key-card_netvae")).to_contain_text(f"{accuracy:.1%}")
 
-    go_to(page, "Explore")
+    page.locator(".st-key-card_netvae").get_by_role("link", name="Explore").click()
     for method in ("UMAP", "PCA", "t-SNE"):
         press(page, method)
         found = traces(page, "explore_map", axis_is(f"{method} 1"))

@@ -63,7 +63,7 @@ def show_reconstruction(sides: list[Side]) -> None:
 
 
 def show_held_out(chosen: Chosen, sides: list[Side]) -> None:
-    if sides[0].recipe == sides[1].recipe:
+    if sides[0].title == sides[1].title:
         return
     st.header("Held-out links: the links they never saw", anchor=False)
     if refusal := link_split_refusal(chosen.network):

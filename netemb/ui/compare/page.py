@@ -18,7 +18,7 @@ def show() -> None:
     chosen = networks.network_from_sidebar()
     stored = chosen.records()
     sides = pick_sides(chosen, stored)
-    if sides[0].recipe == sides[1].recipe:
+    if sides[0].title == sides[1].title:
         st.info("Choose two different models in the sidebar.")
         return
     for side in sides:

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from netemb.figures.summaries import heat_map
-from netemb.ui import widgets
+from netemb.ui import text, widgets
 from netemb.ui.explore.subject import Subject
 
 MOST_MODULES = 30
@@ -27,6 +27,8 @@ def show(subject: Subject) -> None:
     names = [f"{module} ({sizes[module]:,})" for module in used]
 
     st.header("Modules", anchor=False)
+    if "link_trust" in arrays:
+        text.write(f"Judging without labels, NetVAE+ trusted this network's links {arrays['link_trust']:.0%}.")
     columns = st.columns(1 if mix is None else 2, gap="medium")
     with columns[0]:
         figure = heat_map(
