@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 import torch
+from scipy import sparse
 from torch.distributions import MultivariateNormal, Normal, kl_divergence
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from netemb import OVAE, NetVAE, Network
 from netemb.models.features import Features
 from netemb.models.vae.encoder import FIRST_LOG_VARIANCE
-from netemb.models.vae.layers import gaussian
+from netemb.models.vae.layers import SparseInput, gaussian
 from netemb.models.vae.mixture import VARIANCE_FLOOR
 
 COUNT, DIMENSION = 24, 5
@@ -113,3 +114,11 @@ def test_ovae_reconstructs_the_whole_row(network, random):
     slow = prior + links + dense_rows_loss(outputs["attributes"], latent, features.words, features.reals)
     fast = sum(module(EVERYONE, np.random.default_rng(1)).values()) * COUNT
     assert_same_value_and_gradient(fast, slow, list(module.parameters()))
+
+
+@pytest.mark.parametrize("width", [8, 5000])
+def test_the_sparse_layers_gradient_is_the_dense_one_however_wide(width, random):
+    rows = sparse.random_array((6, width), density=3 / width, format="csr", rng=random, dtype=np.float32)
+    layer = SparseInput(width, 4, random).double()
+    slow = (dense(rows) @ layer.weight + layer.bias).sin().sum()
+    assert_same_value_and_gradient(layer(rows).sin().sum(), slow, list(layer.parameters()))

@@ -45,14 +45,18 @@ class _SparseProduct(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, upstream: Tensor) -> tuple[None, Tensor]:
-        by_column = context.matrix.tocsc()
-        touched = np.flatnonzero(np.diff(by_column.indptr))
-        starts = np.append(by_column.indptr[touched], by_column.indptr[-1])
-        transposed = sparse.csr_array((by_column.data, by_column.indices, starts), (len(touched), len(upstream)))
+        matrix = context.matrix
+        # Sorting just the entries keeps a step's cost free of the layer's width, which grows with the network.
+        if matrix.shape[1] > 10 * matrix.nnz:
+            touched, columns = np.unique(matrix.indices, return_inverse=True)
+        else:
+            used = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 0
+            touched, columns = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(matrix.indices)
+        narrow = sparse.csr_array((matrix.data, columns, matrix.indptr), shape=(len(upstream), len(touched)))
         return None, torch.sparse_coo_tensor(
-            torch.from_numpy(touched)[None],
-            sparse_product(transposed, upstream.contiguous()),
-            (by_column.shape[1], upstream.shape[1]),
+            torch.from_numpy(touched).long()[None],
+            sparse_product(narrow.T.tocsr(), upstream.contiguous()),
+            (matrix.shape[1], upstream.shape[1]),
             is_coalesced=True,
             check_invariants=False,
         )
