@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -43,3 +44,11 @@ def test_train_keeps_its_output_when_the_store_cannot_be_written(tmp_path, home,
 def test_bad_input_ends_with_a_message_and_writes_nothing(arguments, message, tmp_path):
     assert message in netemb_command("train", *arguments, "--out", tmp_path / "out")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_python_example_in_the_docs_runs(tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[1] / "docs" / "reference.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert "of the evidence comes from" in capsys.readouterr().out
+    assert len(Store().records()) == 1
