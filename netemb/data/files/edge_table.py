@@ -86,7 +86,7 @@ def _unnamed_ends(table: pd.DataFrame) -> tuple[int, int]:
 def _refuse_ragged_top(grid: Grid, ends: pd.DataFrame) -> None:
     """A line above the table that starts with a node's name is a broken link, not a title."""
     for line, fields in grid.above:
-        is_count = len(fields) == 1 and fields[0].isdecimal()
+        is_count = all(map(str.isdecimal, fields)) and (len(fields) == 1 or fields[-1:] == [str(len(ends))])
         if fields and not is_count and ends.isin(fields[:2]).any(axis=None) and len(fields) <= grid.cells.shape[1] + 1:
             raise InputError(
                 f"Line {line} has {len(fields)} filled field(s) where the others have {grid.cells.shape[1]}."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from netemb.data.files.cells import looks_numeric, word
+from netemb.data.files.cells import MISSING, looks_numeric, word
 from netemb.data.files.grid import TOP_ROWS, Grid
 from netemb.errors import InputError
 
@@ -23,21 +23,10 @@ WEIGHTS = (
 LINK_TYPES = "linktype edgetype relation relationship interaction layer kind type".split()
 _NEITHER_END = {*WEIGHTS, *LINK_TYPES, *"id index edgeid key date time timestamp datetime year unnamed0 label".split()}
 _NUMBERED = re.compile(r"([^\W\d]*?)([1a])(?:id|name)?\n\1([2b])(?:id|name)?")
-_NODE_WORDS = {
-    "node",
-    "id",
-    "vertex",
-    "name",
-    "user",
-    "person",
-    "gene",
-    "protein",
-    "author",
-    "nodeid",
-    "userid",
-    "column",
-    "col",
-}
+_NODE_WORDS = set(
+    "node nodeid id vertex name user userid person people friend contact member account customer supplier employee "
+    "manager actor movie character author coauthor paper page link neighbor neighbour gene protein column col".split()
+)
 
 
 def named_ends(headers: Sequence[str]) -> tuple[int, int] | None:
@@ -115,10 +104,12 @@ def header_above(grid: Grid) -> list[str] | None:
     if len(fields) == width and named_ends(fields):
         return fields
     is_comment = grid.above[-1][1][0].startswith(("#", "%"))
-    first_is_index = grid.cells[0].head(1000).is_unique
-    if len(fields) == width - 1 and not is_comment and first_is_index and (named_ends(fields) or width > 3):
-        return ["", *fields] if not looks_numeric(pd.Series(fields)).any() else None
-    return None
+    if len(fields) != width - 1 or is_comment or looks_numeric(pd.Series(fields)).any():
+        return None
+    first = grid.cells[0].head(1000)
+    if named_ends(fields) and first.tolist() not in ([str(at + start) for at in range(len(first))] for start in (0, 1)):
+        raise InputError(f"Line {grid.above[-1][0]}, the header, has {width - 1} fields where the rows have {width}.")
+    return ["", *fields] if first.is_unique and (named_ends(fields) or width > 3) else None
 
 
 def starts_with_header(cells: pd.DataFrame) -> bool:
@@ -133,8 +124,10 @@ def starts_with_header(cells: pd.DataFrame) -> bool:
     recurs = _recurs(cells, 0)
     if text_over_numbers.iloc[2:].any() and (not recurs or any(word(cell) in WEIGHTS for cell in row[2:])):
         return True
-    if recurs:
+    if recurs or first.iloc[:2].str.lower().isin([*MISSING[1:], "true", "false"]).any():
         return False
+    if all(word(cell) in _NODE_WORDS for cell in row[:2]):
+        return True
     numbered_by_pandas = row == [str(at) for at in range(len(row))] and not numeric_below.iloc[:2].any()
     numbered = numbered_ends(row)
     own_stem = numbered and not rest[numbered[0]].str.lower().str.startswith(numbered[2]).any()

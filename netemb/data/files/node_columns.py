@@ -72,7 +72,9 @@ def _could_be_classes(cells: pd.Series) -> bool:
     filled = cells[cells != ""]
     count = filled.str.casefold().nunique()
     fractional = filled.head(2000).str.fullmatch(r"[+-]?\d*[.,]\d*[1-9]\d*").any()
-    return 0 < count <= MOST_CLASSES and count <= max(2, 0.7 * len(filled)) and not fractional
+    # Under these headers, and under none, values that seldom repeat are names or measurements.
+    vague = word(str(cells.name)).startswith(("label", "value", "column"))
+    return 0 < count <= MOST_CLASSES and not fractional and (not vague or count <= max(2, 0.7 * len(filled)))
 
 
 def _class_column(table: pd.DataFrame, named: bool, options: ReadOptions) -> str | None:
