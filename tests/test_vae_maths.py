@@ -45,7 +45,7 @@ def dense_latent(module):
 
 
 def dense_rows_loss(output, latent, words, reals):
-    words_loss = binary_cross_entropy_with_logits(output.logits(latent), dense(words), reduction="sum")
+    words_loss = binary_cross_entropy_with_logits(output.logits(latent), dense(words).clamp(max=1), reduction="sum")
     return words_loss + ((output.means(latent) - dense(reals)) ** 2).sum() / 2
 
 

@@ -15,7 +15,7 @@ from netemb.network import Network, entry_rows, with_values
 class Features:
     """The attribute columns that vary, by kind.
 
-    words: (n, w) binary, count or TF-IDF columns, where being present matters most; values in (0, 1].
+    words: (n, w) binary, count or TF-IDF columns, where being present matters most; 1 is a typical value.
     reals: (n, r) measurements, with their tails pulled in and unit variance.
     """
 
@@ -65,10 +65,10 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def _strengths(words: sparse.csr_array) -> sparse.csr_array:
-    """1 for a value at or above its column's geometric mean, and proportionally less below it."""
+    """log2(1 + value / the column's geometric mean), so that no unit matters and no one count dominates."""
     logs = np.log(words.data)
     typical = np.bincount(words.indices, logs, words.shape[1]) / column_counts(words)
-    return with_values(words, np.exp(np.minimum(logs - typical[words.indices], 0)).astype(np.float32))
+    return with_values(words, (np.logaddexp(0, logs - typical[words.indices]) / np.log(2)).astype(np.float32))
 
 
 def _standardised(reals: sparse.csr_array) -> sparse.csr_array:

@@ -34,21 +34,21 @@ class _CrossEntropy(torch.autograd.Function):
 
 
 class _Output(nn.Module):
-    """Eq. 17: cross-entropy for the columns in [0, 1], and a unit Gaussian for the real ones."""
+    """Eq. 17: cross-entropy for words, capped at 1, and a unit Gaussian for the real columns."""
 
     def __init__(self, inputs: int, targets: Features, random: np.random.Generator) -> None:
         super().__init__()
-        self.targets = targets
+        self.presence, self.reals = targets.words.minimum(1), targets.reals
         self.logits = Dense(inputs, targets.words.shape[1], random)
         self.means = Dense(inputs, targets.reals.shape[1], random)
         # Start from each column's log-odds, or the first steps go to learning that most entries are zero.
-        frequency = (targets.words.sum(axis=0) + 0.5) / (targets.words.shape[0] + 1)
+        frequency = (self.presence.sum(axis=0) + 0.5) / (targets.words.shape[0] + 1)
         self.logits.bias.data = torch.logit(torch.from_numpy(frequency)).float()
 
     def forward(self, nodes: np.ndarray, hidden: Tensor) -> Tensor:
-        loss = _CrossEntropy.apply(self.logits(hidden), self.targets.words[nodes])
-        if self.targets.reals.shape[1]:
-            misses = self.means(hidden) - torch.from_numpy(self.targets.reals[nodes].toarray())
+        loss = _CrossEntropy.apply(self.logits(hidden), self.presence[nodes])
+        if self.reals.shape[1]:
+            misses = self.means(hidden) - torch.from_numpy(self.reals[nodes].toarray())
             loss = loss + misses.square().sum() / 2
         return loss
 
