@@ -91,7 +91,7 @@ def _report(scoreboard: Scoreboard, out: Path | None, latex: Path | None) -> Non
     results = scoreboard.results()
     boards = [scoreboard.board(metric) for metric in [*results.metric.unique(), SECONDS]]
     for board in boards:
-        print(f"\n{board.title}\n{board.table().to_string(index=False, na_rep='-')}")
+        print(f"\n{board.text()}")
     for path, content in ((out, exact_csv(results)), (latex, "\n".join(board.latex() for board in boards).encode())):
         if path:
             with atomic_file(path) as file:

@@ -1,7 +1,7 @@
 """A grid's stored results as tables, with the papers' figures in columns of their own."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,30 +53,29 @@ class Board:
             columns[f"{network} (published)"] = self.published[network]
         return pd.DataFrame(columns).round(2).dropna(axis=1, how="all").reset_index(names="model")
 
+    def _rows(self, ours: Callable[[str, str], str]) -> list[list[str]]:
+        """Our rows, and then the published ones, each starting with its name."""
+        rows = [[model, *(ours(model, name) for name in self.mean)] for model in self.mean.dropna(how="all").index]
+        for model, figures in self.published.dropna(how="all").iterrows():
+            rows.append([f"{model}, as published", *("--" if np.isnan(value) else f"{value:.2f}" for value in figures)])
+        return rows
+
+    def _figure(self, model: str, network: str, plus_minus: str = "±") -> str:
+        mean, spread = self.mean.loc[model, network], self.spread.loc[model, network]
+        return "--" if np.isnan(mean) else f"{mean:.1f}" + ("" if np.isnan(spread) else f" {plus_minus} {spread:.1f}")
+
+    def text(self) -> str:
+        return pd.DataFrame(self._rows(self._figure), columns=[self.title, *self.mean]).to_string(index=False)
+
     def latex(self) -> str:
         def ours(model: str, network: str) -> str:
-            mean, spread = self.mean.loc[model, network], self.spread.loc[model, network]
-            text = "--" if np.isnan(mean) else f"{mean:.1f}" + ("" if np.isnan(spread) else rf" $\pm$ {spread:.1f}")
-            return rf"\textbf{{{text}}}" if self.is_best(model, network) else text
+            figure = self._figure(model, network, r"$\pm$")
+            return rf"\textbf{{{figure}}}" if self.is_best(model, network) else figure
 
-        def line(first: str, cells: list[str]) -> str:
-            return " & ".join([latex_text(first), *cells]) + r" \\"
-
-        networks = list(self.mean)
-        lines = [
-            rf"\begin{{tabular}}{{l{'r' * len(networks)}}}",
-            r"\hline",
-            line(self.title, [*map(latex_text, networks)]),
-            r"\hline",
-        ]
-        lines += [line(model, [ours(model, name) for name in networks]) for model in self.mean.dropna(how="all").index]
-        if len(theirs := self.published.dropna(how="all")):
-            lines.append(r"\hline")
-            for model, row in theirs.iterrows():
-                lines.append(
-                    line(f"{model}, as published", ["--" if np.isnan(value) else f"{value:.2f}" for value in row])
-                )
-        return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])
+        rows = [[self.title, *map(latex_text, self.mean)], *self._rows(ours)]
+        head, *body = (" & ".join([latex_text(name), *cells]) + r" \\" for name, *cells in rows)
+        begin = rf"\begin{{tabular}}{{l{'r' * self.mean.shape[1]}}}"
+        return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
 
 
 class Scoreboard:
