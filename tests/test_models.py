@@ -133,3 +133,9 @@ def test_citeseer_clusters_as_well_as_published(kind, published_nmi, public):
     network = public("citeseer")
     found = scores.clusters(kind().fit(network).embedding_, 6)
     assert scores.clustering(found, network.labels)["nmi"].value > published_nmi
+
+
+def test_common_words_stay_words_in_a_vocabulary_of_weights(random):
+    weights = random.random((60, 150)) * (random.random((60, 150)) < np.linspace(0.1, 0.7, 150))
+    assert Features.of(sparse.csr_array(weights), 60).reals.shape[1] == 0
+    assert Features.of(sparse.csr_array(weights[:, -5:]), 60).reals.shape[1] == 5

@@ -10,6 +10,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from netemb.network import Network, entry_rows, with_values
 
+FEWEST_WEIGHTED_WORDS = 100
+
 
 @dataclass(frozen=True)
 class Features:
@@ -31,6 +33,9 @@ class Features:
         at_highest = np.bincount(attributes.indices, attributes.data == highest[attributes.indices], len(filled))
         varies = lowest < highest
         wordlike = (lowest == 0) & ((filled <= n_nodes / 2) | (at_highest == filled))
+        if np.count_nonzero(wordlike & (at_highest < filled)) >= FEWEST_WEIGHTED_WORDS:
+            # A whole vocabulary of counts or weights also has common words, which most nodes use.
+            wordlike = lowest == 0
         return cls(_strengths(attributes[:, varies & wordlike]), _standardised(attributes[:, varies & ~wordlike]))
 
     @property
