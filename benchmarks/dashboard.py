@@ -62,7 +62,7 @@ def interactions(page: Page, folder: Path) -> None:
 
         def colour(name: str) -> None:
             page.get_by_role("combobox", name="Colour by").click()
-            page.get_by_role("option", name=name).click()
+            page.get_by_role("option", name=name, exact=True).click()
 
         def lasso(node: int) -> None:
             x, y = places[node]
