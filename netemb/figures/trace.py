@@ -87,8 +87,13 @@ def _directed(
         # An arrow keeps to its own row until the last column on its way, so that it crosses no other node.
         bend = max(across for across, _ in places.values() if across < end[0])
         x, y = zip(start, *([(bend, start[1])] if bend > start[0] else []), end, strict=True)
-        sizes = [0] * (len(x) - 1) + [9 + width]
-        head = {"symbol": "arrow", "angleref": "previous", "size": sizes, "standoff": NODE_SIZE / 2 + 2}
+        only_last = np.arange(len(x)) == len(x) - 1
+        head = {
+            "symbol": "arrow",
+            "angleref": "previous",
+            "size": only_last * (9 + width),
+            "standoff": only_last * (NODE_SIZE / 2 + 2),
+        }
         line = {"color": theme.translucent(colour, 0.7), "width": width, "dash": dashes.get(arrow.style, OTHER_DASH)}
         traces.append(
             {"x": x, "y": y, "mode": "lines+markers", "line": line, "marker": head | {"color": colour, "opacity": 1}}
@@ -129,7 +134,7 @@ def _actors(
         "name": "nodes",
         "mode": "markers+text",
         "text": captions,
-        "textposition": [{0: "middle left", 1: "middle right"}.get(x, "top center") for x in across],
+        "textposition": [{0: "middle left", 1: "middle right"}.get(x, "top left") for x in across],
         "textfont": {"size": [12 if x in (0, 1) else 10 for x in across]},
         "hovertext": [
             f"{theme.plain(actor.title)}<br>{'known' if actor.known else 'predicted'}: {theme.plain(actor.label_name)}"

@@ -65,7 +65,7 @@ class MapProcess:
     def _started(self) -> "subprocess.Popen[bytes]":
         if self._process is None or self._process.poll() is not None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={"NUMBA_CACHE_DIR": str(cache_folder() / "numba"), **os.environ},
@@ -80,7 +80,7 @@ class MapProcess:
             process.wait()
 
 
-def _serve() -> None:
+def serve() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
@@ -90,7 +90,3 @@ def _serve() -> None:
                 answers,
                 positions=project(request["rows"], str(request["method"]), int(request["dimensions"])),
             )
-
-
-if __name__ == "__main__":
-    _serve()

@@ -130,7 +130,8 @@ def _placeholder(message: str, model: str) -> None:
     st.plotly_chart(empty_map(message, MAP_HEIGHT), key=f"empty_{model}", config={"staticPlot": True})
 
 
-@st.fragment(run_every=progress.POLL_SECONDS)
+# A changed chart is drawn from nothing, so a quicker beat would leave it blank half the time.
+@st.fragment(run_every=2 * progress.POLL_SECONDS)
 def _live(job: TrainingJob, chosen: Chosen, colouring: Colouring) -> None:
     preview, losses, model = job.preview, list(job.losses), job.spec.model
     if not job.active:
