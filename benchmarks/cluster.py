@@ -12,7 +12,7 @@ from netemb.runs.grid_job import GridJob
 from netemb.runs.result import Source
 from netemb.runs.store import Store
 
-GRID = Grid(["cora", "citeseer"], [Variant("netvae"), Variant("ovae")], seeds=4)
+GRID = Grid(["cora", "citeseer"], [Variant("netvae"), Variant("ovae")], seeds=2)
 
 
 def seconds(workers: int) -> float:
