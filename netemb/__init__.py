@@ -3,6 +3,7 @@
 from netemb.analysis.reconstruction import precision_at_k
 from netemb.data.kept import keep
 from netemb.data.loading import inspect, load
+from netemb.data.synthetic import planted
 from netemb.errors import InputError, NetembError, StorageError, TrainingError
 from netemb.models import MODELS
 from netemb.models.influence.model import InfluenceModel
@@ -28,6 +29,7 @@ __all__ = [
     "keep",
     "load",
     "open_run",
+    "planted",
     "precision_at_k",
     "train",
 ]

@@ -1,5 +1,6 @@
 """The Network: what every model takes and every reader makes."""
 
+import copy
 import difflib
 import hashlib
 import json
@@ -76,7 +77,18 @@ class Network:
             arguments["vocabulary"] = arguments["origins"] = None
         if self.labels is None:
             arguments["classes"] = None
-        return Network(**arguments | changes)
+        arguments |= changes
+        if changes.keys() <= {"labels", "classes"}:
+            return self._relabelled(arguments["labels"], arguments["classes"])
+        return Network(**arguments)
+
+    def _relabelled(self, labels: Any, classes: Iterable[object] | None) -> "Network":
+        """It shares the matrices, as every split makes one and they can be gigabytes."""
+        twin = copy.copy(self)
+        twin.labels, twin.classes = _labels(labels, classes, self.n_nodes)
+        for stale in ("known", "homophily", "hash"):
+            vars(twin).pop(stale, None)
+        return twin
 
     @property
     def n_nodes(self) -> int:

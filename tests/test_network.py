@@ -67,3 +67,11 @@ def test_a_stored_network_comes_back_whole(network, tmp_path_factory):
 def test_importing_netemb_loads_no_heavy_library():
     code = "import netemb, sys; print(*(name for name in ('torch', 'umap', 'streamlit') if name in sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_new_labels_share_the_matrices_and_nothing_that_came_from_the_old_ones(small):
+    assert (len(small.known), bool(small.hash), bool(small.homophily)) == (240, True, True)
+    labels = np.where(np.arange(240) < 100, 0, -1)
+    twin, whole = small.replace(labels=labels), small.replace(labels=labels, adjacency=small.adjacency)
+    assert twin.attributes is small.attributes
+    assert (len(twin.known), twin.homophily, twin.hash) == (100, 1, whole.hash)

@@ -66,7 +66,9 @@ class VariationalModel(Model):
         return sparse.hstack([unit_rows(network.links), features.weighted()], format="csr", dtype=np.float32)
 
     def _default_steps(self, network: Network) -> int:
-        return max(150, 3 * math.ceil(network.n_nodes / self.batch_size))
+        """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""
+        epoch = math.ceil(network.n_nodes / self.batch_size)
+        return max(150, 2 * epoch, min(3 * epoch, math.ceil(1_000_000 / self.batch_size)))
 
     def _decoder_widths(self) -> list[int]:
         return [self.dimension] + [self.hidden] * self.decoder_depth
