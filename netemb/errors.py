@@ -37,5 +37,11 @@ def listed(items: Iterable[object], most: int = 30) -> str:
     return ", ".join(words[:most]) + rest
 
 
+def joined(items: Iterable[str]) -> str:
+    """A, B and C."""
+    *first, last = items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
 def unknown(kind: str, given: object, choices: Iterable[object]) -> InputError:
     return InputError(f"Unknown {kind} {given!r}. Choose from: {listed(choices)}.")

@@ -96,9 +96,14 @@ def keep(given: Input, name: Annotated[str, typer.Option(help="What to call it."
 
 
 @app.command()
-def explain(run_id: RunArgument, node: str, as_json: JsonFlag = False) -> None:
+def explain(
+    run_id: RunArgument,
+    node: str,
+    as_json: JsonFlag = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Past 50,000 nodes, follow every walk. Slower.")] = False,
+) -> None:
     """Print who influenced a node's predicted label."""
-    trace = open_run(run_id).explain(node)
+    trace = open_run(run_id).explain(node, exact)
     print(json.dumps(trace.to_json(), indent=2) if as_json else trace_text(trace))
 
 

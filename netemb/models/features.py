@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from netemb.models.products import product
 from netemb.network import Network, entry_rows, with_values
 
 FEWEST_WEIGHTED_WORDS = 100
@@ -113,7 +114,7 @@ def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric
         roots = np.sqrt(np.diff(step.indptr), dtype=np.float32)
         step = with_values(step, step.data * roots[entry_rows(step)] / roots[step.indices])
     for _ in range(10 if amount else 0):
-        result = (1 - amount) * rows + amount * (step @ result)
+        result = (1 - amount) * rows + amount * product(step, result)
     return result
 
 
@@ -121,7 +122,7 @@ def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Ge
     """(n, dimension) unit rows of noise, averaged along the graph until nodes in one neighbourhood agree."""
     step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
     for _ in range(6):
-        rows = step @ rows
+        rows = product(step, rows)
         rows = normalize(rows - rows.mean(axis=0))
     return rows
 

@@ -51,8 +51,8 @@ class Run:
         """Put it in the store, where the dashboard finds it."""
         Store().save(self.result, self.network)
 
-    def explain(self, node: object) -> Trace:
-        return explainer(self.result, self.network).explain(node)
+    def explain(self, node: object, exact: bool = False) -> Trace:
+        return explainer(self.result, self.network).explain(node, exact)
 
     def export(self, format: str, path: str | os.PathLike[str], projection: str = "PCA", node: object = None) -> str:
         """Write one of EXPORTS, and return a sentence on how it wrote the names. A trace needs its `node`."""
@@ -64,7 +64,7 @@ class Run:
         if format == "trace":
             if node is None:
                 raise InputError("Say which node's trace to export.")
-            content, names = spreadsheet_csv(trace_table(self.explain(node))), exports.TRACE_NAMES
+            content, names = spreadsheet_csv(trace_table(self.explain(node, exact=True))), exports.TRACE_NAMES
         else:
             chosen = exports.FORMATS[format]
             if chosen.needs not in self.result.arrays:

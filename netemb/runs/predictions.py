@@ -5,8 +5,9 @@ import pandas as pd
 
 from netemb.errors import InputError
 from netemb.models.influence.evidence import Evidence
+from netemb.models.influence.explainer import Explainer
 from netemb.models.influence.traceable import NO_TRACE
-from netemb.models.influence.traces import CAVEAT, Explainer, Trace
+from netemb.models.influence.traces import CAVEAT, Trace
 from netemb.network import UNKNOWN, Network
 from netemb.runs.result import Result
 
@@ -18,7 +19,9 @@ def explainer(result: Result, network: Network) -> Explainer:
     if "graph_names" not in result.arrays:
         other = f"{result.record.spec.title} gives no traces. Train with the influence model."
         raise InputError(NO_TRACE if result.record.spec.model == "influence" else other)
-    return Explainer(network, result.arrays["classes"].tolist(), Evidence.from_arrays(result.arrays))
+    arrays = result.arrays
+    evidence = Evidence.from_arrays(arrays)
+    return Explainer(network, arrays["classes"].tolist(), evidence, arrays["influence"], arrays.get("source_totals"))
 
 
 def ranked_class(result: Result) -> int | None:
@@ -66,6 +69,8 @@ def trace_text(trace: Trace) -> str:
     if len(rest):
         lines.append(f"{rest.share.sum():8.2%}  {len(rest):,} weaker sources")
     lines.append(f"{trace.unexplained:8.2%}  unexplained")
+    if note := trace.residual_note():
+        lines += ["", f"{note} The residual counts as unexplained; --exact assigns it."]
     if trace.has_evidence and not trace.is_ranking:
         lines += ["", "Each class's share times its scale, normalised, is its probability:"]
         lines.append(trace.classes.to_string(index=False, float_format="{:.4f}".format))

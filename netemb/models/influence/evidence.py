@@ -9,12 +9,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from netemb.models.influence.propagation import absorbed, normalised, one_hot, propagate
+from netemb.models.influence.budget import Budget
+from netemb.models.influence.propagation import arrivals, normalised, one_hot, propagate
 from netemb.models.influence.views import Graph
 
 MOST_STEPS = 1000
-TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,8 @@ class Evidence:
         """Follow each walk until it settles. Returns the evidence, with unit scales, and the influence (n, c)."""
         used = np.flatnonzero(weights).tolist()
         clamped, free = one_hot(labels, len(proportions)), labels[:, None] < 0
-        solved = [propagate(graphs[at].steps, clamped, free, damping, MOST_STEPS, TOLERANCE) for at in used]
+        tolerance = Budget.of(len(labels)).tolerance
+        solved = [propagate(graphs[at].steps, clamped, free, damping, MOST_STEPS, tolerance) for at in used]
         estimates, lengths = zip(*solved, strict=True)
         evidence = cls(
             [graphs[at] for at in used],
@@ -65,21 +67,29 @@ class Evidence:
         others = self.proportions == 0
         return influence + np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0) * others / max(others.sum(), 1)
 
-    def shares(self, start: np.ndarray) -> np.ndarray:
-        """(graphs, n): w_v B_v[i, s], summed over the nodes i that `start` weighs. A known node is its own source."""
-        walks = zip(self.graphs, self.lengths, strict=True)
-        ends = [absorbed(graph.steps, start, self.free, self.damping, length) for graph, length in walks]
-        return self.weights[:, None] * (np.array(ends) + start * ~self.free)
+    def shares_of(self, node: int, least: float = 0) -> np.ndarray:
+        """(graphs, n): w_v B_v[node, s]. A known node is its own source. `least` makes it a local push."""
+        if not self.free[node]:
+            return np.outer(self.weights, self._only(node))
+        return self._arrivals([graph.steps for graph in self.graphs], self._only(node), least) * ~self.free
 
-    def shares_of(self, node: int) -> np.ndarray:
-        return self.shares((np.arange(len(self.labels)) == node).astype(float))
+    def reach_of(self, source: int, least: float = 0) -> np.ndarray:
+        """(n,): the share that a known node has in each unknown one, by walking against the arrows."""
+        backwards = [graph.backwards for graph in self.graphs]
+        return self._arrivals(backwards, self._only(source), least).sum(axis=0) * self.free
 
-    def reach_of(self, source: int) -> np.ndarray:
-        """(n,): the share that a known node has in each unknown one."""
-        clamped = (np.arange(len(self.labels)) == source).astype(float)
-        walks = zip(self.graphs, self.lengths, strict=True)
-        reached = [propagate(graph.steps, clamped, self.free, self.damping, length)[0] for graph, length in walks]
-        return self.weights @ np.array(reached) * self.free
+    def source_totals(self) -> np.ndarray:
+        """(n,): each known node's shares, summed over all the unknown nodes."""
+        return self._arrivals([graph.steps for graph in self.graphs], self.free, 0).sum(axis=0) * ~self.free
+
+    def _only(self, node: int) -> np.ndarray:
+        return np.arange(len(self.labels)) == node
+
+    def _arrivals(self, steps: Sequence[sparse.csr_array], start: np.ndarray, least: float) -> np.ndarray:
+        walks = zip(steps, self.weights, self.lengths, strict=True)
+        return np.array(
+            [arrivals(step, weight * start, self.free, self.damping, length, least) for step, weight, length in walks]
+        )
 
     def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
         """With some nodes given another class, or -1 to withdraw their label."""

@@ -1,14 +1,14 @@
 """The strongest path from a source to a node, and each step of it in plain words."""
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numba
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 
 from netemb.models.influence.views import Graph
-from netemb.network import entry_rows, with_values
 
 RESEMBLANCES = {"role": "alike in role", "content": "alike in content", "surroundings": "alike in surroundings"}
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
@@ -47,9 +47,8 @@ def strongest_paths(
     graph: Graph, free: np.ndarray, damping: float, node: int, sources: Sequence[int], names: Sequence[str]
 ) -> dict[int, tuple[float, list[Hop]]]:
     """Per source, the chance of its likeliest single walk to the node, and that walk's hops from the source on."""
-    # A walk ends at the first known node, so nothing leads out of one.
-    costs = np.where(free[entry_rows(graph.steps)], -np.log(np.maximum(damping * graph.steps.data, 1e-300)), np.inf)
-    lengths, before = dijkstra(with_values(graph.steps, costs), indices=node, return_predecessors=True)
+    steps = graph.steps
+    lengths, before = _dijkstra(steps.indptr, steps.indices, steps.data, free, damping, node, np.array(sources))
     paths = {}
     for source in sources:
         chain = [source]
@@ -58,3 +57,27 @@ def strongest_paths(
         hops = [Hop(first, second, relation(graph, first, second, names)) for first, second in pairwise(chain)]
         paths[source] = (float(np.exp(-lengths[source])), hops)
     return paths
+
+
+@numba.njit(cache=True, nogil=True)
+def _dijkstra(
+    starts: np.ndarray, members: np.ndarray, chances: np.ndarray,
+    free: np.ndarray, damping: float, node: int, sources: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+    """Lengths, as -log(chance), and predecessors. Unlike SciPy's, it stops once it has found the sources."""
+    lengths, before = np.full(len(free), np.inf), np.full(len(free), -1)
+    lengths[node], queue, missing = 0, [(0.0, np.int64(node))], len(sources)
+    while queue and missing:
+        length, here = heapq.heappop(queue)
+        if length > lengths[here]:
+            continue
+        # A walk ends at the first known node, so nothing leads out of one.
+        if not free[here]:
+            missing -= here in sources
+            continue
+        for entry in range(starts[here], starts[here + 1]):
+            there, further = np.int64(members[entry]), length - np.log(max(damping * chances[entry], 1e-300))
+            if further < lengths[there]:
+                lengths[there], before[there] = further, here
+                heapq.heappush(queue, (further, there))
+    return lengths, before

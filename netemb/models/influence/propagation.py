@@ -1,7 +1,10 @@
 """Eq. 3 as an absorbing walk, run forwards for everyone's estimate and backwards for one node's sources."""
 
+import numba
 import numpy as np
 from scipy import sparse
+
+from netemb.models.products import product
 
 # Scales are fitted to estimates raised to this power, and then applied at this strength.
 SHARPNESS, SCALE_STRENGTH = 2, 0.3
@@ -16,30 +19,52 @@ def propagate(
 ) -> tuple[np.ndarray, int]:
     """Eq. 3, repeated: a free node takes `damping` times the weighted mean of its neighbourhood.
 
-    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. Returns the
-    estimate and the number of steps taken.
+    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once no value
+    moves by `tolerance` times a free node's mean. Returns the estimate and the number of steps taken.
     """
     estimate, factor = clamped, (damping * free).astype(clamped.dtype)
     for taken in range(1, most + 1):
-        before, estimate = estimate, (steps @ estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
+        before, estimate = estimate, product(steps, estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
         estimate *= factor
         estimate += clamped
-        if tolerance and taken % 5 == 0 and np.abs(estimate - before).max() < tolerance:
-            break
+        if tolerance and taken % 5 == 0:
+            typical = np.sum(estimate, where=free) / max(np.count_nonzero(free), 1)
+            if np.abs(estimate - before).max() <= tolerance * typical:
+                break
     return estimate, taken
 
 
-def absorbed(steps: sparse.csr_array, start: np.ndarray, free: np.ndarray, damping: float, length: int) -> np.ndarray:
-    """(n,): where walks of up to `length` steps from the mass `start` end on a known node.
+def arrivals(
+    steps: sparse.csr_array, start: np.ndarray, free: np.ndarray, damping: float, length: int, least: float = 0
+) -> np.ndarray:
+    """(n,): how much of the mass `start` arrives at each node in up to `length` steps. A known node absorbs it.
 
-    It is the transpose of `propagate`, step for step, which is what makes a trace exact.
+    It is the transpose of `propagate`, step for step, which is what makes a trace exact. With `least`, it is a local
+    push: mass under that much for each of a node's neighbours is left behind, so every value is a lower bound.
     """
-    moving, arrived = start * free, np.zeros(len(start))
+    moving, arrived = start.astype(float), np.zeros(len(start))
     for _ in range(length):
-        moving = damping * (moving @ steps)
-        arrived += moving
-        moving *= free
-    return arrived * ~free
+        moved = np.zeros(len(start))
+        if not _push(steps.indptr, steps.indices, steps.data, moving, damping, least, moved):
+            break
+        arrived += moved
+        moving = np.multiply(moved, free, out=moved)
+    return arrived
+
+
+@numba.njit(cache=True, nogil=True)
+def _push(
+    starts: np.ndarray, members: np.ndarray, chances: np.ndarray,
+    moving: np.ndarray, damping: float, least: float, moved: np.ndarray,
+) -> bool:  # fmt: skip
+    """One step, and whether anything moved."""
+    any_moved = False
+    for node, mass in enumerate(moving):
+        if mass > least * (starts[node + 1] - starts[node]):
+            any_moved = True
+            for entry in range(starts[node], starts[node + 1]):
+                moved[members[entry]] += damping * mass * chances[entry]
+    return any_moved
 
 
 def normalised(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:

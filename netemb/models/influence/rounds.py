@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from netemb.models.influence.budget import Budget
 from netemb.models.influence.propagation import SHARPNESS, class_scales, normalised, one_hot, propagate
+from netemb.network import with_values
 
 FOLDS = 5
 ALL_LABELS = FOLDS
-ROUGH_STEPS = 25
 
 
 class KnownLabels:
@@ -32,7 +33,8 @@ class KnownLabels:
 
     def estimate(self, steps: sparse.csr_array, damping: float) -> np.ndarray:
         """(n, folds + 1, c): eq. 3 in one view, for every fold at once."""
-        return propagate(steps.astype(np.float32), self.clamped, self.free, damping, ROUGH_STEPS)[0]
+        chances, length = with_values(steps, steps.data.astype(np.float32)), Budget.of(len(self.folds)).rough_steps
+        return propagate(chances, self.clamped, self.free, damping, length)[0]
 
     def held_out(self, estimate: np.ndarray) -> np.ndarray:
         """(known, c): each known node's estimate from the fold that left it out."""
@@ -76,7 +78,8 @@ class Mix:
         if self.known.one_class:
             influence = self.evidence.sum(axis=2, keepdims=True).clip(0, 1)
             return np.concatenate([influence, 1 - influence], axis=2)
-        return self.known.sharpened(self.evidence).astype(np.float32)
+        by_fold = [self.known.sharpened(self.evidence[:, fold]).astype(np.float32) for fold in range(FOLDS + 1)]
+        return np.stack(by_fold, axis=1)
 
     def predictions(self) -> np.ndarray:
         """(n,): a class for each node, with each known node predicted from the other folds."""

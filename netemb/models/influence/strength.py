@@ -5,12 +5,13 @@ import numpy as np
 from scipy import sparse
 
 from netemb.models.features import diffused_noise
+from netemb.models.influence.budget import Budget
 from netemb.models.influence.rounds import ALL_LABELS
 from netemb.models.influence.views import Graph
 from netemb.models.walks import draw, running_shares, transitions
 from netemb.network import with_values
 
-PASSES, PAIRS_PER_PASS = 5, 20
+PASSES = 5
 LEARNING_RATE = 0.1
 FIRST_LENGTH = 0.3
 # The least that delta can be, as it rests on estimates. A resemblance is already weighted by likeness.
@@ -41,11 +42,11 @@ class Strength:
         beliefs: (n, folds + 1, c), each node's estimate without each fold of the known labels, and with them all.
         folds: (n,), each known node's fold, and the last index for the others.
         """
-        labels = np.ascontiguousarray(beliefs[:, ALL_LABELS])
+        labels, pairs = np.ascontiguousarray(beliefs[:, ALL_LABELS]), Budget.of(len(folds)).pairs_per_pass
         for done in range(PASSES):
             _descend(
                 self.steps.indptr, self.steps.indices, self.shares, self.centres, self.contexts, beliefs, folds, labels,
-                skip_gram, local, PAIRS_PER_PASS, random, self.floor, LEARNING_RATE * (1 - done / PASSES),
+                skip_gram, local, pairs, random, self.floor, LEARNING_RATE * (1 - done / PASSES),
             )  # fmt: skip
 
     def weighted_steps(self) -> sparse.csr_array:

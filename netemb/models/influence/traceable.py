@@ -9,7 +9,8 @@ import pandas as pd
 
 from netemb.errors import InputError
 from netemb.models.influence.evidence import Evidence
-from netemb.models.influence.traces import Explainer, Trace
+from netemb.models.influence.explainer import Explainer
+from netemb.models.influence.traces import Trace
 from netemb.models.semi_supervised import SemiSupervisedModel
 from netemb.network import Network
 
@@ -23,16 +24,16 @@ class TraceableModel(SemiSupervisedModel):
     is its influence: a ranking, not a probability.
     """
 
-    def explain(self, node: object) -> Trace:
-        """The known nodes behind this node's prediction, with their exact shares."""
-        return self._explainer().explain(node)
+    def explain(self, node: object, exact: bool = False) -> Trace:
+        """The known nodes behind this node's prediction. Past 50,000 nodes it is a local push, unless `exact`."""
+        return self._explainer().explain(node, exact)
 
     def what_if(self, node: object, changes: Mapping[str, str | None]) -> Trace:
         """The node's trace with some labels changed, or withdrawn by None. Nothing is refitted."""
         return self._explainer().what_if(node, changes)
 
-    def influenced_by(self, node: object) -> pd.DataFrame:
-        return self._explainer().influenced_by(node)
+    def influenced_by(self, node: object, exact: bool = False) -> pd.DataFrame:
+        return self._explainer().influenced_by(node, exact)
 
     def most_influential(self) -> pd.DataFrame:
         return self._explainer().most_influential
@@ -40,7 +41,9 @@ class TraceableModel(SemiSupervisedModel):
     def details(self) -> dict[str, Any]:
         if self.explainer_ is None:
             return super().details()
-        return super().details() | self.explainer_.evidence.to_arrays() | {"influence": self.influence_}
+        evidence = self.explainer_.evidence
+        summed = {"influence": self.influence_, "source_totals": evidence.source_totals()}
+        return super().details() | evidence.to_arrays() | summed
 
     def _explainer(self) -> Explainer:
         if not hasattr(self, "explainer_"):
@@ -50,6 +53,6 @@ class TraceableModel(SemiSupervisedModel):
         return self.explainer_
 
     def _conclude(self, network: Network, evidence: Evidence, influence: np.ndarray) -> None:
-        self.explainer_: Explainer | None = Explainer(network, network.classes, evidence)
+        self.explainer_: Explainer | None = Explainer(network, network.classes, evidence, influence)
         self.influence_, self.class_scales_, self.is_ranking_ = influence, evidence.scales, evidence.is_ranking
         self.proba_ = evidence.proba(influence)

@@ -3,21 +3,21 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.models.features import Features, smoothed
+from netemb.models.influence.budget import Budget
 from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.structure import alike_in_role
 from netemb.models.similar import most_similar, mutual_graph
 from netemb.models.walks import transitions
 from netemb.network import Network, with_values
 
-FURTHER_NEIGHBOURS = 48
 HUB_DISCOUNT = 0.4
-ROLE_NEIGHBOURS, CONTENT_NEIGHBOURS = 30, 15
 CONTENT_DIMENSION = 48
 SMOOTHING = 0.75
 
@@ -40,6 +40,10 @@ class Graph:
     def is_resemblance(self) -> bool:
         return self.view in ("structure", "attributes")
 
+    @cached_property
+    def backwards(self) -> sparse.csr_array:
+        return self.steps.T.tocsr()
+
 
 def build_graphs(
     network: Network, views: Sequence[str], given: Mapping[str, sparse.csr_array], tau: int, random: np.random.Generator
@@ -47,21 +51,21 @@ def build_graphs(
     """`given` holds the views that are matrices already. Each view draws from a stream of its own."""
 
     def graph(name: str, view: str, matrix: sparse.csr_array, order: int = 1) -> Graph:
-        met, hops, via = neighbourhood(matrix, order, FURTHER_NEIGHBOURS, stream)
+        met, hops, via = neighbourhood(matrix, order, budget.further_neighbours, stream)
         # Walks meet hubs most often, and a hub's label says least about any one neighbour.
-        discount = np.diff(matrix.indptr)[met.indices] ** -HUB_DISCOUNT
+        discount = (np.maximum(np.diff(matrix.indptr), 1) ** -HUB_DISCOUNT)[met.indices]
         return Graph(name, view, transitions(with_values(met, met.data * discount)), hops, via)
 
-    seed = random.integers(2**32)
+    budget, seed = Budget.of(network.n_nodes), random.integers(2**32)
     for view in views:
         stream = np.random.default_rng([seed, *view.encode()])
         if view == "structure":
-            count = min(ROLE_NEIGHBOURS, math.isqrt(network.n_nodes))
+            count = min(budget.role_neighbours, math.isqrt(network.n_nodes))
             nearest, distances = alike_in_role(network.links, count, stream)
             yield graph("role", view, mutual_graph(nearest, np.exp(-np.minimum(distances, 20))))
         elif view == "attributes":
             for name, rows in _attribute_rows(network, stream).items():
-                nearest, cosines = most_similar(rows, CONTENT_NEIGHBOURS, stream)
+                nearest, cosines = most_similar(rows, budget.content_neighbours, stream)
                 yield graph(name, view, mutual_graph(nearest, np.maximum(cosines, 0) ** 3))
         else:
             yield graph(view, view, given[view], tau)

@@ -7,6 +7,7 @@ from netemb.analysis.scores import TITLES
 from netemb.analysis.verdict import Difference, difference
 from netemb.data.published import published_figure
 from netemb.data.splits import Split
+from netemb.errors import joined
 from netemb.ui import text, widgets
 from netemb.ui.compare.sides import Side
 
@@ -15,10 +16,6 @@ def _differences(sides: list[Side]) -> dict[str, Difference]:
     first, second = sides
     shared = [key for key in TITLES if first.values(key) and second.values(key)]
     return {key: difference(first.values(key), second.values(key)) for key in shared}
-
-
-def _in_words(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def _name(key: str) -> str:
@@ -39,13 +36,13 @@ def verdict(sides: list[Side]) -> str:
             if found.lead * sign >= 0.0005 and (found.is_clear or one_seed)
         ]
         if leads:
-            sentences.append(f"{side.title} {'is ahead' if one_seed else 'leads'} on {_in_words(leads)}.")
+            sentences.append(f"{side.title} {'is ahead' if one_seed else 'leads'} on {joined(leads)}.")
     if one_seed:
         return " ".join(["No verdict yet: one seed cannot tell a lead from luck.", *sentences])
     if not sentences:
         return f"No clear difference between {sides[0].title} and {sides[1].title} on any score."
     if unclear := [_name(key) for key, found in differences.items() if not found.is_clear]:
-        sentences.append(f"No clear difference on {_in_words(unclear)}.")
+        sentences.append(f"No clear difference on {joined(unclear)}.")
     return " ".join(sentences)
 
 

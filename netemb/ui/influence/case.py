@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from netemb.figures.trace import Actor
-from netemb.models.influence.traces import Explainer, Trace
+from netemb.models.influence.explainer import Explainer
+from netemb.models.influence.traces import Trace
 from netemb.network import UNKNOWN, Network
 from netemb.runs import predictions
 from netemb.runs.result import Result

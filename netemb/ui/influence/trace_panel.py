@@ -8,7 +8,8 @@ from netemb.figures.colouring import Categories
 from netemb.figures.summaries import bars
 from netemb.figures.theme import class_colour
 from netemb.figures.trace import reach_graph, sankey, trace_graph
-from netemb.models.influence.traces import SOURCES_WITH_PATHS, Trace
+from netemb.models.influence.explainer import SOURCES_WITH_PATHS
+from netemb.models.influence.traces import Trace
 from netemb.runs.predictions import trace_table
 from netemb.ui import text, widgets
 from netemb.ui.influence.case import Case, reach_of, trace_of

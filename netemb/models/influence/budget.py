@@ -1,0 +1,33 @@
+"""How much work each node gets. It falls as a network grows, so that a million nodes fit a laptop."""
+
+from dataclasses import dataclass
+
+FULL_EFFORT_NODES = 25_000
+# Past this size, walks are followed less far and a trace is found by local push.
+MOST_EXACT_NODES = 50_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    further_neighbours: int
+    role_neighbours: int
+    content_neighbours: int
+    pairs_per_pass: int
+    rough_steps: int
+    tolerance: float
+
+    @classmethod
+    def of(cls, n_nodes: int) -> "Budget":
+        effort = min(1, (FULL_EFFORT_NODES / n_nodes) ** 0.5)
+
+        def between(least: int, full: int) -> int:
+            return max(least, round(effort * full))
+
+        return cls(
+            further_neighbours=between(8, 48),
+            role_neighbours=between(5, 30),
+            content_neighbours=between(6, 15),
+            pairs_per_pass=between(3, 20),
+            rough_steps=between(12, 25),
+            tolerance=1e-10 if n_nodes <= MOST_EXACT_NODES else 1e-4,
+        )
