@@ -7,6 +7,7 @@ import pytest
 
 import netemb
 from netemb.runs.api import EXPORTS
+from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.storage import FORMAT_VERSION
 
@@ -20,6 +21,9 @@ def test_a_store_opens_whole(version, monkeypatch, tmp_path):
     runs = {record.spec.model: netemb.open_run(record.id) for record in Store().records(network.hash)}
     assert (sorted(runs), Store().unreadable()) == (["influence", "netvae"], [])
     assert runs["netvae"].embedding.shape == (12, 4)
+    for run in runs.values():
+        spec = run.result.record.spec
+        assert Spec.of(network, spec.model, spec.changes, spec.split, spec.seed).id == run.id
     assert "nmi" in runs["netvae"].scores
 
     influence = runs["influence"]

@@ -19,6 +19,10 @@ from netemb.models import model_class
 from netemb.network import Network
 from netemb.runs.result import Source
 
+DeviceOption = Annotated[
+    str, typer.Option(help="Where the torch models train: cpu or cuda.", parser=str.lower, metavar="TEXT")
+]
+
 
 @dataclass(frozen=True)
 class Input:
@@ -72,9 +76,13 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
     return with_input
 
 
-def model_parameters(model: str, preset: str | None, assignments: list[str]) -> dict[str, Any]:
+def model_parameters(model: str, preset: str | None, device: str, assignments: list[str]) -> dict[str, Any]:
     kind = model_class(model)
     rules, values = kind.parameters(), (kind.preset(preset).settings() if preset else {})
+    if "device" in rules:
+        values["device"] = device
+    elif device != "cpu":
+        raise InputError(f"{kind.title} runs on the CPU only. Leave out --device.")
     for assignment in assignments:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         name = name.replace("-", "_")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from netemb.cli.arguments import Input, progress_bar
+from netemb.cli.arguments import DeviceOption, Input, progress_bar
 from netemb.data.loading import is_name, no_such_network
 from netemb.errors import NetembError, unknown
 from netemb.network import Network
@@ -62,12 +62,14 @@ def benchmark(
     seeds: Annotated[int | None, typer.Option(help="How many seeds, from 0 up. The default is 3.")] = None,
     task: Annotated[str | None, typer.Option(help=f"One of: {', '.join(TASKS)}. The default is nodes.")] = None,
     preset: Annotated[str | None, typer.Option(help=f"One of: {', '.join(PRESETS)}.")] = None,
+    device: DeviceOption = "cpu",
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
     out: Annotated[Path | None, typer.Option(help="A CSV file: network, model, seed, metric, value.")] = None,
     latex: Annotated[Path | None, typer.Option(help="A file for the tables as LaTeX.")] = None,
 ) -> None:
     """Run networks x models x seeds. Finished cells are stored, so running it again resumes."""
-    job = GridJob(_grid(networks or [], models or [], seeds, task, preset), _open, Store(), scheduler)
+    grid = replace(_grid(networks or [], models or [], seeds, task, preset), device=device)
+    job = GridJob(grid, _open, Store(), scheduler)
     worker = Worker()
     try:
         worker.submit(job)

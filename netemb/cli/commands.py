@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from netemb.analysis.scores import TITLES
-from netemb.cli.arguments import Input, given_labels, model_parameters, progress_bar, takes_network
+from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.data import kept
 from netemb.data.splits import Split
@@ -48,13 +48,14 @@ def train(
     seed: int = 0,
     assignments: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as name=value.")] = None,
     preset: Annotated[str | None, typer.Option(help="'paper' gives the paper's unit loss weights.")] = None,
+    device: DeviceOption = "cpu",
     known: Annotated[float | None, typer.Option(help="Hide all but this share of the labels.")] = None,
     predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
 ) -> None:
     """Train and score one model, and store the run."""
-    parameters = model_parameters(model, preset, assignments or [])
+    parameters = model_parameters(model, preset, device, assignments or [])
     split = Split(known, hold_out_links, predict_column, given_labels(label or []))
     network, report = given.read()
     for note in report.notes:

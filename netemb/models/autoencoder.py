@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from netemb.models.base import Listener, Model, parameter
+from netemb.models.base import Listener, Model, device_parameter, parameter
 from netemb.models.features import Features, unit_rows
 from netemb.network import Network
 
@@ -33,12 +33,14 @@ class VariationalModel(Model):
     hidden: int = parameter(128, "Width of the hidden layers.", 2, 2048)
     encoder_depth: int = parameter(1, "Hidden layers in the encoder.", 1, 4)
     decoder_depth: int = parameter(0, "Hidden layers in the fully connected decoder.", 0, 4)
+    device: str = device_parameter()
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
-        from netemb.models.vae.training import one_thread, train
+        from netemb.models.torch_session import torch_session
+        from netemb.models.vae.training import train
 
-        with one_thread():
-            module = self.build(network, random)
+        with torch_session():
+            module = self.build(network, random).to(self.device)
             steps = self.steps or self._default_steps(network)
             train(module, self.loss_weights(), steps, self.batch_size, self.learning_rate, random, listener)
             embedding, self.uncertainty_ = module.posterior(np.arange(network.n_nodes))

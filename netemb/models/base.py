@@ -16,6 +16,7 @@ from netemb.errors import InputError, TrainingError, listed, unknown
 from netemb.network import Network
 
 LARGEST_SEED = 2**32 - 1
+DEVICES = ("cpu", "cuda")
 _SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -65,6 +66,19 @@ def parameter(default: Any, help: str, *limits: float, choices: tuple[str, ...] 
     """Declare a setting by its default, its help, and its lowest and highest value or its choices."""
     low, high = limits or (0, math.inf)
     return field(default=default, metadata={"parameter": Parameter(type(default), help, low, high, choices)})
+
+
+def device_parameter() -> Any:
+    return parameter("cpu", "Where torch trains. cuda is an NVIDIA GPU.", choices=DEVICES)
+
+
+def _gpu_refusal() -> str | None:
+    import torch
+
+    if torch.cuda.is_available():
+        return None
+    cause = "no NVIDIA GPU was found" if torch.version.cuda else "the installed torch is built without CUDA"
+    return f"The device 'cuda' needs a GPU, and none is available: {cause}. Set the device to 'cpu'."
 
 
 @dataclass(frozen=True)
@@ -141,7 +155,7 @@ class Model(BaseEstimator):
             return f"{self.title} learns from links, and this network has no links."
         if self.uses_labels and not len(network.known):
             return f"{self.title} needs at least one known label, and this network has no known labels."
-        return None
+        return _gpu_refusal() if getattr(self, "device", None) == "cuda" else None
 
     def fit(self, network: Network, listener: Listener | None = None) -> Self:
         if not isinstance(network, Network):

@@ -47,7 +47,7 @@ class NetVAE(VariationalModel):
     def _keep(self, module: Any, embedding: np.ndarray) -> None:
         import torch
 
-        decoder = module.decoder
+        decoder = module.decoder.cpu()
         with torch.no_grad():
             self.modules_ = decoder.to_modules(torch.from_numpy(embedding)).argmax(dim=1).numpy()
             self.block_rates_ = decoder.blocks.block_rates().numpy() * decoder.blocks.links.nnz

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from netemb.models.base import Listener, Model, parameter
+from netemb.models.base import Listener, Model, device_parameter, parameter
 from netemb.models.features import Features, principal_rows, smoothed, unit_rows
 from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.linear import standard_rows
@@ -51,6 +51,7 @@ class NetVAEPlus(Model):
     sharpening: float = parameter(0.9, "How much to average among alike nodes, where links are not trusted.", 0, 1)
     vae_weight: float = parameter(0.7, "Weight of NetVAE's vectors beside the SVD's.", 0, 100)
     own_weight: float = parameter(0.25, "Weight of a node's own vector beside the averaged one.", 0, 10)
+    device: str = device_parameter()
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         features = Features.of(network.attributes, network.n_nodes)
@@ -64,7 +65,7 @@ class NetVAEPlus(Model):
         def averaged(rows: np.ndarray) -> np.ndarray:
             return smoothed(rows, network.links, amount, symmetric=True)
 
-        vae = _GuidedVAE(steps=self.steps, random_state=int(random.integers(2**31)))
+        vae = _GuidedVAE(steps=self.steps, device=self.device, random_state=int(random.integers(2**31)))
         vae.structure_weight *= max(trust, LEAST_STRUCTURE)
         vae.trust, vae.guide = trust, standard_rows(averaged(standard_rows(content[:, :GUIDE_DIMENSION])))
         vae.fit(network, listener)

@@ -42,13 +42,14 @@ class Variant:
 
 @dataclass(frozen=True)
 class Grid:
-    """paper_table: the paper and table number that it rebuilds, if it does."""
+    """paper_table: the paper and table number that it rebuilds, if it does. device: for the models that have one."""
 
     networks: Sequence[str]
     variants: Sequence[Variant]
     seeds: int = 3
     task: str = "nodes"
     paper_table: tuple[str, int] | None = None
+    device: str = "cpu"
 
     def __post_init__(self) -> None:
         if self.task not in TASKS:
@@ -58,13 +59,18 @@ class Grid:
         if not self.networks or not self.variants:
             raise InputError("A grid needs at least one network and one model.")
         for variant in self.variants:
-            model_class(variant.model)(**variant.parameters).settings()
+            model_class(variant.model)(**self._parameters(variant)).settings()
+
+    def _parameters(self, variant: Variant) -> dict[str, Any]:
+        has_device = "device" in model_class(variant.model).parameters()
+        return {**variant.parameters} | ({"device": self.device} if has_device else {})
 
     def specs(self, network_hash: str, variant: Variant) -> list[Spec]:
         """A model that learns from labels sees only a few, whatever the task."""
         hides = self.task == "few-labels" or model_class(variant.model).uses_labels
         split = Split(variant.known if hides else None, self.task == "links")
-        return [Spec.of(network_hash, variant.model, variant.parameters, split, seed) for seed in range(self.seeds)]
+        parameters = self._parameters(variant)
+        return [Spec.of(network_hash, variant.model, parameters, split, seed) for seed in range(self.seeds)]
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,9 @@ class Spec:
     ) -> "Spec":
         """A checked spec, with defaults for what is not given. The network can be its hash."""
         settings = model_class(model)(**{**(parameters or {}), "random_state": seed}).settings()
+        # A run on the CPU is the same run whether or not its model offers a choice.
+        if settings.get("device") == "cpu":
+            del settings["device"]
         return cls(
             network if isinstance(network, str) else network.hash,
             model,

@@ -13,6 +13,7 @@ from netemb.data.kept import network_names
 from netemb.data.loading import read_named
 from netemb.data.published import CITATIONS
 from netemb.models import MODELS
+from netemb.models.base import DEVICES
 from netemb.network import Network
 from netemb.runs import grid_job
 from netemb.runs.grid import MOST_SEEDS, TASKS, Grid, Variant
@@ -60,7 +61,8 @@ def show() -> None:
         "Seeds", 1, MOST_SEEDS, preset.grid.seeds if preset else 3, key=f"seeds_{key}", persist_state="session"
     )
     grid = replace(preset.grid, seeds=seeds) if preset else _own_grid(seeds)
-    with st.expander("Run on a Dask cluster", type="compact"):
+    with st.expander("Run on a GPU or a Dask cluster", type="compact"), st.container(horizontal=True):
+        device = st.selectbox("Device for torch models", DEVICES, key="device", persist_state="session", width=200)
         scheduler = st.text_input(
             "Scheduler address", key="scheduler", placeholder="tcp://127.0.0.1:8786", persist_state="session", width=420
         )
@@ -68,6 +70,7 @@ def show() -> None:
         st.info("Choose at least one network and one model.")
         return
 
+    grid = replace(grid, device=device)
     known = _at_hand(list(grid.networks))
     _warn_of_limits(grid, {name: size for name, (_, size) in known.items()})
     running = services.trainer().job(grid_job.KEY)

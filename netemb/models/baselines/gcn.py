@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from netemb.models.base import Listener, parameter
+from netemb.models.base import Listener, device_parameter, parameter
 from netemb.models.influence.views import build_graphs
 from netemb.models.semi_supervised import SemiSupervisedModel
 from netemb.network import Network
@@ -24,6 +24,7 @@ class GCN(SemiSupervisedModel):
     epochs: int = parameter(200, "Passes over the whole network.", 1, 100_000)
     learning_rate: float = parameter(0.01, "Adam's step size.", 1e-6, 1.0)
     use_attributes: bool = parameter(True, "Off, as in the influence paper, a node's only input is its identity.")
+    device: str = device_parameter()
 
     def _graphs(self, network: Network, random: np.random.Generator) -> list[sparse.csr_array]:
         return [network.links]
@@ -36,14 +37,13 @@ class GCN(SemiSupervisedModel):
         from netemb.models.baselines.torch_loop import descend, input_rows, seeded
 
         assert network.labels is not None
-        known, labels = torch.from_numpy(network.known), torch.from_numpy(network.labels[network.known])
-        with seeded(random):
-            rows, graphs = (
-                input_rows(network, self.use_attributes),
-                [*map(normalised_graph, self._graphs(network, random))],
-            )
-            first = ModuleList(convolution(rows.shape[1], self.dimension) for _ in graphs)
-            second = ModuleList(convolution(self.dimension, len(network.classes)) for _ in graphs)
+        known = torch.from_numpy(network.known).to(self.device)
+        labels = torch.from_numpy(network.labels).to(self.device)[known]
+        with seeded(random, self.device):
+            rows = input_rows(network, self.use_attributes).to(self.device)
+            graphs = [normalised_graph(graph).to(self.device) for graph in self._graphs(network, random)]
+            first = ModuleList(convolution(rows.shape[1], self.dimension) for _ in graphs).to(self.device)
+            second = ModuleList(convolution(self.dimension, len(network.classes)) for _ in graphs).to(self.device)
 
             def forward(dropout: float) -> tuple[torch.Tensor, torch.Tensor]:
                 """Adding the views' outputs is one linear layer over their joined hidden rows."""
@@ -58,7 +58,7 @@ class GCN(SemiSupervisedModel):
             descend(
                 [*first.parameters(), *second.parameters()], losses, self.epochs, self.learning_rate, listener, 5e-4
             )
-            embedding, logits = (output.detach() for output in forward(0))
+            embedding, logits = (output.detach().cpu() for output in forward(0))
         self.proba_ = logits.double().softmax(dim=1).numpy()
         return embedding.numpy()
 

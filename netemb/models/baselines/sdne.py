@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, Model, parameter
+from netemb.models.base import Listener, Model, device_parameter, parameter
 from netemb.models.walks import draw_neighbours
 from netemb.network import Network
 
@@ -26,6 +26,7 @@ class SDNE(Model):
     alpha: float = parameter(1.0, "Weight of the distance between linked nodes.", 0, 1000)
     beta: float = parameter(10.0, "How much more a missed link costs than a false one.", 1, 100)
     learning_rate: float = parameter(0.005, "Adam's step size.", 1e-6, 1.0)
+    device: str = device_parameter()
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         import torch
@@ -36,16 +37,17 @@ class SDNE(Model):
 
         links, n_nodes = network.links.astype(np.float32), network.n_nodes
         batches = node_batches(n_nodes, BATCH, random)
-        with seeded(random):
+        with seeded(random, self.device):
             encoder = nn.Sequential(nn.Linear(n_nodes, self.hidden), nn.Tanh(), nn.Linear(self.hidden, self.dimension))
             decoder = nn.Sequential(nn.Linear(self.dimension, self.hidden), nn.Tanh(), nn.Linear(self.hidden, n_nodes))
             nn.init.constant_(decoder.get_parameter("2.bias"), -math.log(n_nodes) / 2)
+            encoder, decoder = encoder.to(self.device), decoder.to(self.device)
 
             def losses() -> dict[str, torch.Tensor]:
                 nodes = next(batches)
                 both = np.concatenate([nodes, draw_neighbours(links, nodes, random)])
-                latent, partners = encoder(sparse_tensor(links[both])).chunk(2)
-                rows = torch.from_numpy(links[nodes].toarray())
+                latent, partners = encoder(sparse_tensor(links[both]).to(self.device)).chunk(2)
+                rows = torch.from_numpy(links[nodes].toarray()).to(self.device)
                 misses = (decoder(latent).sigmoid() - rows) * (1 + (self.beta - 1) * rows)
                 return {
                     "structure": misses.square().sum() / len(nodes),
@@ -53,4 +55,4 @@ class SDNE(Model):
                 }
 
             descend([*encoder.parameters(), *decoder.parameters()], losses, self.steps, self.learning_rate, listener)
-            return encoder(sparse_tensor(links)).detach().numpy()
+            return encoder(sparse_tensor(links).to(self.device)).detach().cpu().numpy()

@@ -12,14 +12,14 @@ from torch import Tensor
 from netemb.errors import TrainingError
 from netemb.models.base import Listener, Step
 from netemb.models.features import Features
-from netemb.models.vae.training import one_thread
+from netemb.models.torch_session import torch_session
 from netemb.network import Network
 
 
 @contextmanager
-def seeded(random: np.random.Generator) -> Iterator[None]:
+def seeded(random: np.random.Generator, device: str) -> Iterator[None]:
     """PyTorch Geometric draws from torch's global generator, so that is seeded, and put back afterwards."""
-    with one_thread(), torch.random.fork_rng(devices=[]):
+    with torch_session(), torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
         torch.manual_seed(int(random.integers(2**31)))
         yield
 

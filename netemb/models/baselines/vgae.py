@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, Model, parameter
+from netemb.models.base import Listener, Model, device_parameter, parameter
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class VGAE(Model):
     hidden: int = parameter(128, "Width of the hidden layer.", 2, 2048)
     epochs: int = parameter(200, "Passes over the whole network.", 1, 100_000)
     learning_rate: float = parameter(0.005, "Adam's step size.", 1e-6, 1.0)
+    device: str = device_parameter()
 
     def link_vectors(self) -> np.ndarray:
         return self.embedding_
@@ -33,18 +34,18 @@ class VGAE(Model):
         from netemb.models.baselines.convolution import VariationalEncoder, normalised_graph
         from netemb.models.baselines.torch_loop import descend, input_rows, seeded
 
-        with seeded(random):
-            rows, graph = input_rows(network), normalised_graph(network.links)
-            links = torch.from_numpy(network.pairs.T).long()
-            module = self._module(VariationalEncoder(rows.shape[1], self.hidden, self.dimension))
+        with seeded(random, self.device):
+            rows, graph = input_rows(network).to(self.device), normalised_graph(network.links).to(self.device)
+            links = torch.from_numpy(network.pairs.T).to(self.device, torch.long)
+            module = self._module(VariationalEncoder(rows.shape[1], self.hidden, self.dimension).to(self.device))
 
             def losses() -> dict[str, torch.Tensor]:
-                latent, others = module.encode(rows, graph), torch.randint(network.n_nodes, links.shape)
+                latent, others = module.encode(rows, graph), torch.randint(network.n_nodes, links.shape).to(self.device)
                 terms = {"structure": module.recon_loss(latent, links, others), "prior": module.kl_loss() / len(latent)}
                 return terms | self._further_losses(module, latent)
 
             descend(module.encoder.parameters(), losses, self.epochs, self.learning_rate, listener)
-            return module.eval().encode(rows, graph).detach().numpy()
+            return module.eval().encode(rows, graph).detach().cpu().numpy()
 
     def _module(self, encoder: "nn.Module") -> Any:
         from torch_geometric import nn
@@ -66,7 +67,7 @@ class ARVGA(VGAE):
         from torch.optim import Adam
         from torch_geometric import nn
 
-        module = nn.ARGVA(encoder, nn.MLP([self.dimension, 64, 64, 1], norm=None))
+        module = nn.ARGVA(encoder, nn.MLP([self.dimension, 64, 64, 1], norm=None).to(self.device))
         module.critic_optimiser = Adam(module.discriminator.parameters(), 0.001)
         return module
 

@@ -5,6 +5,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from netemb.models.vae.layers import beside
 from netemb.network import Network, entry_rows
 
 SMALLEST_RATE = 1e-12
@@ -25,13 +26,14 @@ class BlockDecoder(nn.Module):
     such row, so a batch needs only its own links.
     """
 
+    degrees: Tensor
     table: Tensor
     total: Tensor
 
     def __init__(self, network: Network, n_modules: int) -> None:
         super().__init__()
         self.links: sparse.csr_array = network.links
-        self.degrees = torch.from_numpy(network.degrees).float()
+        self.register_buffer("degrees", torch.from_numpy(network.degrees).float())
         self.log_affinity = nn.Parameter(FIRST_AFFINITY * torch.eye(n_modules))
         self.register_buffer("table", self.degrees[:, None].repeat(1, n_modules) / n_modules)
         self.register_buffer("total", self.table.sum(dim=0, dtype=torch.float64))
@@ -42,7 +44,7 @@ class BlockDecoder(nn.Module):
 
     def remember(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
         """Put the nodes' degree-weighted memberships (b, l) in the table, and return them."""
-        index = torch.from_numpy(nodes)
+        index = beside(membership, nodes)
         weighted = self.degrees[index, None] * membership
         self.total += (weighted.detach() - self.table[index]).sum(dim=0, dtype=torch.float64)
         self.table[index] = weighted.detach()
@@ -60,6 +62,6 @@ class BlockDecoder(nn.Module):
         all_pairs = (outgoing * (self.total.to(held.dtype) - held).clamp_min(0)).sum()
 
         links = self.links[nodes]
-        near = outgoing.index_select(0, torch.from_numpy(entry_rows(links)).long())
-        far = self.table.index_select(0, torch.from_numpy(links.indices))
+        near = outgoing.index_select(0, beside(held, entry_rows(links)).long())
+        far = self.table.index_select(0, beside(held, links.indices))
         return (all_pairs + link_correction((near * far).sum(dim=1)).sum()) / 2

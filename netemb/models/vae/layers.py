@@ -13,6 +13,11 @@ def gaussian(random: np.random.Generator, *shape: int) -> Tensor:
     return torch.from_numpy(random.standard_normal(shape, dtype=np.float32))
 
 
+def beside(tensor: Tensor, array: np.ndarray) -> Tensor:
+    """The array on the tensor's device. The network stays in main memory, and a batch travels."""
+    return torch.from_numpy(array).to(tensor.device)
+
+
 class Dense(nn.Module):
     def __init__(self, inputs: int, outputs: int, random: np.random.Generator, gain: float = 0.6) -> None:
         super().__init__()
@@ -26,11 +31,11 @@ class Dense(nn.Module):
 def sparse_product(matrix: sparse.csr_array, dense: Tensor) -> Tensor:
     """matrix @ dense. embedding_bag is torch's quickest way to it on a CPU."""
     return functional.embedding_bag(
-        torch.from_numpy(matrix.indices),
+        beside(dense, matrix.indices),
         dense.detach(),
-        torch.from_numpy(matrix.indptr),
+        beside(dense, matrix.indptr),
         mode="sum",
-        per_sample_weights=torch.from_numpy(matrix.data).to(dense.dtype),
+        per_sample_weights=beside(dense, matrix.data).to(dense.dtype),
         include_last_offset=True,
     )
 
@@ -54,7 +59,7 @@ class _SparseProduct(torch.autograd.Function):
             touched, columns = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1).take(matrix.indices)
         narrow = sparse.csr_array((matrix.data, columns, matrix.indptr), shape=(len(upstream), len(touched)))
         return None, torch.sparse_coo_tensor(
-            torch.from_numpy(touched).long()[None],
+            beside(upstream, touched).long()[None],
             sparse_product(narrow.T.tocsr(), upstream.contiguous()),
             (matrix.shape[1], upstream.shape[1]),
             is_coalesced=True,

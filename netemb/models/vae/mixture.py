@@ -33,7 +33,7 @@ def _diagonal_spread(latent: Tensor, shares: Tensor, centres: Tensor) -> tuple[T
 def _full_spread(latent: Tensor, shares: Tensor, centres: Tensor) -> tuple[Tensor, Tensor]:
     """The same for the paper's full covariances. The ridge keeps them invertible on few nodes."""
     offsets = (latent - centres[:, None]).mT
-    ridge = VARIANCE_FLOOR * torch.eye(latent.shape[1], dtype=latent.dtype)
+    ridge = VARIANCE_FLOOR * torch.eye(latent.shape[1], dtype=latent.dtype, device=latent.device)
     # A factorisation that fails leaves NaN, which the training loop reports.
     roots, _ = torch.linalg.cholesky_ex((offsets * shares.T[:, None]) @ offsets.mT + ridge)
     whitened = torch.linalg.solve_triangular(roots, offsets, upper=False)

@@ -57,7 +57,7 @@ class Autoencoder(nn.Module):
         if self.dropout:
             rows.data *= (random.random(rows.nnz, dtype=np.float32) >= self.dropout) / np.float32(1 - self.dropout)
         mean, log_variance = self.encoder(rows)
-        latent = sample_latent(mean, log_variance, gaussian(random, *mean.shape))
+        latent = sample_latent(mean, log_variance, gaussian(random, *mean.shape).to(mean.device))
         return self.decoder(nodes, latent) | {"prior": prior_divergence(mean, log_variance) / len(nodes)}
 
     @torch.no_grad()
@@ -66,6 +66,6 @@ class Autoencoder(nn.Module):
         means, spreads = [], []
         for start in range(0, len(nodes), INFERENCE_BATCH):
             mean, log_variance = self.encoder(self.rows[nodes[start : start + INFERENCE_BATCH]])
-            means.append(mean)
-            spreads.append(torch.exp(log_variance / 2).mean(dim=1))
+            means.append(mean.cpu())
+            spreads.append(torch.exp(log_variance / 2).mean(dim=1).cpu())
         return torch.cat(means).numpy(), torch.cat(spreads).numpy()

@@ -11,7 +11,7 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from netemb.models.features import Features
-from netemb.models.vae.layers import Dense
+from netemb.models.vae.layers import Dense, beside
 from netemb.network import entry_rows
 
 
@@ -20,8 +20,8 @@ class _CrossEntropy(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, logits: Tensor, targets: sparse.csr_array) -> Tensor:
-        places = torch.from_numpy(entry_rows(targets).astype(np.int64) * targets.shape[1] + targets.indices)
-        values = torch.from_numpy(targets.data).to(logits.dtype)
+        places = beside(logits, entry_rows(targets).astype(np.int64) * targets.shape[1] + targets.indices)
+        values = beside(logits, targets.data).to(logits.dtype)
         absence = logits.neg().sigmoid_()
         context.errors = (1 - absence).view(-1).index_add_(0, places, values, alpha=-1).view_as(logits)
         # Several times quicker than softplus. The clamps keep it finite past a logit of 85.
@@ -48,7 +48,7 @@ class _Output(nn.Module):
     def forward(self, nodes: np.ndarray, hidden: Tensor) -> Tensor:
         loss = _CrossEntropy.apply(self.logits(hidden), self.presence[nodes])
         if self.reals.shape[1]:
-            misses = self.means(hidden) - torch.from_numpy(self.reals[nodes].toarray())
+            misses = self.means(hidden) - beside(hidden, self.reals[nodes].toarray())
             loss = loss + misses.square().sum() / 2
         return loss
 

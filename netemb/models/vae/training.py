@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -28,9 +27,9 @@ class Optimiser:
 
     def __init__(self, module: Autoencoder) -> None:
         self.wide = next(layer.weight for layer in module.modules() if isinstance(layer, SparseInput))
-        self.row_squares, self.row_steps = torch.zeros(len(self.wide)), torch.zeros(len(self.wide))
+        self.row_squares, self.row_steps = self.wide.new_zeros(len(self.wide)), self.wide.new_zeros(len(self.wide))
         self.state = {
-            weight: (torch.zeros_like(weight), torch.zeros_like(weight), torch.zeros(()))
+            weight: (torch.zeros_like(weight), torch.zeros_like(weight), weight.new_zeros(()))
             for weight in module.parameters()
             if weight is not self.wide
         }
@@ -49,17 +48,6 @@ class Optimiser:
         self.row_squares[rows] = row_squares = self.row_squares[rows].lerp(gradient.square().mean(dim=1), 1 - DECAY)
         scale = (row_squares / (1 - DECAY ** self.row_steps[rows])).sqrt() + 1e-8
         self.wide.index_add_(0, rows, gradient.mul_((-rate * ROW_RATE / scale)[:, None]))
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Batches this small gain little from more threads, and each thread count rounds sums differently."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
 
 
 def node_batches(n_nodes: int, batch_size: int, random: np.random.Generator) -> Iterator[np.ndarray]:
