@@ -12,11 +12,13 @@ from typing import IO, Any
 
 import numpy as np
 import platformdirs
+from filelock import FileLock
 from scipy import sparse
 
 from netemb.errors import NewerFormatError, StorageError
 
 FORMAT_VERSION = 1
+_HOME_PARTS = ("runs", "networks", "kept", "maps")
 _CSR_PARTS = ("data", "indices", "indptr")
 
 
@@ -36,20 +38,40 @@ def data_folder() -> Path:
 
 
 @contextmanager
-def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that appears at `path` whole, or not at all."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+def _writing(path: Path) -> Iterator[None]:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        yield
     except OSError as error:
         raise StorageError(
             f"Could not write {path}: {error.strerror}. Free some space, or use a folder you can write to."
         ) from error
+
+
+@contextmanager
+def changing(home: Path) -> Iterator[None]:
+    """One writer at a time, among all tabs and commands. Readers need no lock, as every write is a rename."""
+    with _writing(home):
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / ".lock"):
+            # No one else is writing, so a draft is what a killed process left.
+            for draft in [draft for part in _HOME_PARTS for draft in (home / part).glob(".*.draft")]:
+                with suppress(OSError):
+                    draft.unlink()
+            yield
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """A file that appears at `path` whole, or not at all."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    try:
+        with _writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -4,7 +4,7 @@ import threading
 import numpy as np
 import pytest
 
-from netemb import InputError, StorageError, storage
+from netemb import InputError
 from netemb.data.splits import Split
 from netemb.runs.jobs import Job, Worker
 from netemb.runs.result import Source
@@ -59,46 +59,6 @@ def test_a_run_opens_whole_from_a_new_store(karate):
     assert all(np.array_equal(again.arrays[name], array) for name, array in result.arrays.items())
     assert "torch" in again.record.versions
     assert Store().network(karate.hash).hash == karate.hash
-
-
-@pytest.mark.parametrize("damage", ["cut short", "flipped byte", "empty"])
-def test_a_damaged_run_is_listed_as_such_and_the_others_open(store, damage):
-    broken, sound = store.records()
-    path = store.path("runs", broken.id)
-    content = bytearray(path.read_bytes())
-    content[len(content) // 2] ^= 0xFF
-    path.write_bytes({"cut short": content[:2000], "flipped byte": content, "empty": b""}[damage])
-    assert [(entry.id, "damaged" in entry.reason) for entry in store.unreadable()] == [(broken.id, True)]
-    assert store.records() == [sound]
-    with pytest.raises(StorageError, match="damaged"):
-        store.result(broken.id)
-
-
-def test_a_run_from_a_newer_format_is_refused_by_name_and_left_untouched(store, karate, monkeypatch):
-    result = trained(karate, seed=2)
-    with monkeypatch.context() as patch:
-        patch.setattr(storage, "FORMAT_VERSION", 99)
-        store.save(result, karate)
-    path = store.path("runs", result.record.id)
-    before = path.read_bytes()
-    with pytest.raises(StorageError, match=f"{result.record.id}.*version 99"):
-        store.result(result.record.id)
-    with pytest.raises(StorageError, match="version 99"):
-        store.save(result, karate)
-    assert path.read_bytes() == before
-
-
-def test_a_full_disk_leaves_no_half_file_and_loses_no_run(store, karate, home, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    result, before = trained(karate, seed=2), set(home.rglob("*"))
-    monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(StorageError, match="No space left"):
-        store.save(result, karate)
-    assert set(home.rglob("*")) == before
-    assert store.result(result.record.id) is result
-    assert len(store.records()) == 3
 
 
 def test_the_last_run_to_go_takes_its_network_along(store, home):

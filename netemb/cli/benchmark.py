@@ -82,6 +82,8 @@ def benchmark(
 
     for (network, model), reason in job.failures.items():
         print(f"{model} on {network} failed: {reason}", file=sys.stderr)
+    if unsaved := list(job.store.unsaved.values()):
+        print(f"{len(unsaved)} cells are not in the store. {unsaved[-1].reason}", file=sys.stderr)
     scoreboard = Scoreboard(job.grid, job.hashes, job.store)
     if scoreboard.finished:
         _report(scoreboard, out, latex)

@@ -65,18 +65,16 @@ def train(
         task = bar.add_task("Training", total=1)
         result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done))
 
-    # Each copy is tried even if the other fails, so that one bad folder does not lose the run.
-    try:
-        Store().save(result, network)
-    except StorageError as error:
-        if out is None:
-            raise
-        print(f"The run is not in the dashboard's store. {error}", file=sys.stderr)
-    if out is not None:
-        write_folder(result, network, out)
     print(f"Run {spec.id}: {spec.title}, seed {seed}, trained in {result.record.seconds:.1f} s")
     for key, score in result.record.scores.items():
         print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
+    try:
+        Store().save(result, network)
+    except StorageError as error:
+        out = out or Path(f"run-{spec.id}")
+        print(f"The run is not in the dashboard's store, so it goes to {out} alone. {error}", file=sys.stderr)
+    if out is not None:
+        write_folder(result, network, out)
 
 
 @app.command()

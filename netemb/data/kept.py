@@ -8,7 +8,7 @@ from netemb.data.archive import read_network, write_network
 from netemb.data.catalogue import CATALOGUE
 from netemb.errors import InputError, StorageError
 from netemb.network import Network
-from netemb.storage import home_folder
+from netemb.storage import changing, home_folder
 
 _NAME = re.compile(r"\w([\w .-]{0,58}\w)?")
 
@@ -31,9 +31,10 @@ def keep(network: Network, name: str) -> None:
         raise InputError(
             "A network's name takes up to 60 letters and digits, with spaces, dots or dashes between them."
         )
-    if name.casefold() in (taken.casefold() for taken in network_names()):
-        raise InputError(f"There is a network named {name!r} already. Choose another name, or delete that one first.")
-    write_network(network, kept_path(name))
+    with changing(home_folder()):
+        if name.casefold() in (taken.casefold() for taken in network_names()):
+            raise InputError(f"There is a network named {name!r} already. Choose another name, or delete that one.")
+        write_network(network, kept_path(name))
 
 
 def read_kept(name: str) -> Network:

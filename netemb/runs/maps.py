@@ -18,7 +18,7 @@ from netemb.runs.jobs import Job, Worker
 from netemb.runs.map_process import MapProcess
 from netemb.runs.result import Result
 from netemb.runs.store import Store
-from netemb.storage import read_archive, write_archive
+from netemb.storage import changing, read_archive, write_archive
 
 MAPS_IN_MEMORY = 24
 
@@ -130,7 +130,7 @@ class Maps:
 
         def task(job: Job) -> None:
             made = self._remember(key, make(job))
-            with suppress(StorageError):
+            with suppress(StorageError), changing(self._store.folder):
                 header = {"method": made.method, "trustworthiness": made.trustworthiness}
                 write_archive(path, header, {"nodes": made.nodes, "positions": made.positions})
 

@@ -1,7 +1,4 @@
-"""Finished runs on disk: one file a run, and one for each network that has runs.
-
-Every write is a rename, so any number of tabs and commands can share a store without locks.
-"""
+"""Finished runs on disk: one file a run, and one for each network that has runs."""
 
 import re
 from contextlib import suppress
@@ -14,7 +11,7 @@ from netemb.errors import InputError, StorageError
 from netemb.models import MODELS
 from netemb.network import Network
 from netemb.runs.result import Record, Result
-from netemb.storage import check_archive, home_folder, is_sound, read_archive, write_archive
+from netemb.storage import changing, check_archive, home_folder, is_sound, read_archive, write_archive
 
 
 @dataclass(frozen=True)
@@ -73,14 +70,21 @@ class Store:
     def save(self, result: Result, network: Network) -> None:
         """If the disk refuses, this raises, and the run can still be opened from this Store."""
         try:
-            if not is_sound(path := self.path("networks", network.hash)):
-                write_network(network, path)
-            if not is_sound(path := self.path("runs", result.record.id)):
-                write_result(result, path)
+            with changing(self.folder):
+                if not is_sound(path := self.path("networks", network.hash)):
+                    write_network(network, path)
+                if not is_sound(path := self.path("runs", result.record.id)):
+                    write_result(result, path)
         except StorageError as error:
             self.unsaved[result.record.id] = Unsaved(result, network, str(error))
             raise
         self.unsaved.pop(result.record.id, None)
+
+    def save_again(self) -> None:
+        """Offer the disk each run that it refused. Those that it still refuses stay in `unsaved`."""
+        for held in list(self.unsaved.values()):
+            with suppress(StorageError):
+                self.save(held.result, held.network)
 
     def entry(self, run_id: str) -> Record | Unreadable | None:
         if held := self.unsaved.get(run_id):
@@ -124,19 +128,14 @@ class Store:
 
     def delete(self, run_id: str) -> None:
         """Delete a run with its maps, and with the copy of its network if no other run can need that."""
-        record = self.record(run_id)
         if self.unsaved.pop(run_id, None):
             return
-        try:
+        with changing(self.folder):
+            record = self.record(run_id)
             self.path("runs", run_id).unlink(missing_ok=True)
-        except OSError as error:
-            raise StorageError(f"Could not delete the run {run_id}: {error.strerror}.") from error
-        leftovers = list(self.folder.glob(f"maps/{run_id}-*.npz"))
-        if record and not self.records(record.spec.network) and not self.unreadable():
-            leftovers += [
-                self.path("networks", record.spec.network),
-                self.path("maps", f"{record.spec.network}-layout"),
-            ]
-        for path in leftovers:
-            with suppress(OSError):
-                path.unlink()
+            leftovers = list(self.folder.glob(f"maps/{run_id}-*.npz"))
+            if record and not self.records(network := record.spec.network) and not self.unreadable():
+                leftovers += [self.path("networks", network), self.path("maps", f"{network}-layout")]
+            for path in leftovers:
+                with suppress(OSError):
+                    path.unlink()

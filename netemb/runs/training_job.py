@@ -1,11 +1,13 @@
 """One run as a job, with what a page needs to show it live."""
 
 import time
+from contextlib import suppress
 
 import numpy as np
 
 from netemb.analysis.projections import aligned, project
 from netemb.analysis.sampling import sample
+from netemb.errors import StorageError
 from netemb.models.base import Step
 from netemb.network import Network
 from netemb.runs.jobs import Job
@@ -33,7 +35,9 @@ class TrainingJob(Job):
         self.stage = "Preparing"
         result = run(self.spec, self.network, self.source, self._hear)
         self.checkpoint()
-        self.store.save(result, self.network)
+        # The store holds on to a run that the disk refuses, and every page says so until it is saved.
+        with suppress(StorageError):
+            self.store.save(result, self.network)
 
     def release(self) -> None:
         self.network, self.losses, self.preview = None, [], None

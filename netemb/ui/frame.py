@@ -40,6 +40,8 @@ def show_page(title: str, view: Callable[[], None]) -> None:
     with st.sidebar:
         progress.show_other_jobs()
         if unsaved := list(services.store().unsaved.values()):
-            text.error(f"{len(unsaved)} finished run(s) will be gone when the server stops. {unsaved[-1].reason}")
+            runs = "One finished run" if len(unsaved) == 1 else f"{len(unsaved)} finished runs"
+            text.error(f"{runs} will be gone when the server stops. {unsaved[-1].reason}")
+            st.button("Save again", on_click=services.store().save_again, icon=":material/save:")
     # Last, so that compiling UMAP does not slow the first page.
     services.maps()
