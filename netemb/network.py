@@ -102,6 +102,17 @@ class Network:
     def n_attributes(self) -> int:
         return 0 if self.attributes is None else int(self.attributes.shape[1])
 
+    @property
+    def n_values(self) -> int:
+        """The attribute values that are not zero."""
+        return 0 if self.attributes is None else int(self.attributes.nnz)
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, with the names and what is derived from the links."""
+        layers = sum(layer.nnz for layer in self.layers.values())
+        return 150 * self.n_nodes + 48 * self.n_links + 12 * (self.n_values + layers)
+
     @cached_property
     def links(self) -> sparse.csr_array:
         """The adjacency matrix with every weight set to 1."""

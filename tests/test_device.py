@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 from command import netemb_command
-from test_models import quick
+from odd import quick
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 

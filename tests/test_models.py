@@ -1,12 +1,10 @@
 """The contract that every model in the registry keeps."""
 
-import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from odd import quick
 from scipy import sparse
 from sklearn.base import clone
-from strategies import networks
 
 from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError
 from netemb.analysis import scores
@@ -14,13 +12,7 @@ from netemb.data.splits import Split
 from netemb.models import model_class
 from netemb.models.features import Features
 
-QUICK = {"steps": 3, "epochs": 2, "rounds": 1, "walks": 1, "walk_length": 5}
 every_model = pytest.mark.parametrize("key", MODELS)
-
-
-def quick(key, **more):
-    kind = MODELS[key]
-    return kind(**{name: value for name, value in QUICK.items() if name in kind.parameters()}, **more)
 
 
 @every_model
@@ -42,46 +34,6 @@ def test_an_unsupervised_model_heeds_its_seed_and_not_the_labels(key, small):
     embedding = quick(key).fit(small).embedding_
     assert np.array_equal(embedding, quick(key).fit(small.replace(labels=None)).embedding_)
     assert not np.array_equal(embedding, quick(key, random_state=1).fit(small).embedding_)
-
-
-def odd_networks():
-    ring, labels = nx.to_scipy_sparse_array(nx.cycle_graph(12)), np.arange(12) % 2
-    spread = np.random.default_rng(0).normal(size=(12, 3))
-    return {
-        "complete": Network(np.ones((9, 9)), np.eye(9), np.arange(9) % 3),
-        "star": Network(nx.to_scipy_sparse_array(nx.star_graph(4999)), None, np.arange(5000) % 3 - 1),
-        "components and unlinked": Network(sparse.block_diag([ring, ring, [[0]], [[0]]]), None, np.arange(26) % 3 - 1),
-        "constant": Network(ring, np.full((12, 3), 7), labels),
-        "zero": Network(ring, np.zeros((12, 3)), labels),
-        "negative": Network(ring, -np.abs(spread), labels),
-        "huge": Network(ring * 1e200, spread * 1e300, labels),
-        "one class": Network(ring, spread, np.zeros(12)),
-        "a class of one": Network(ring, spread, np.arange(12) == 0),
-    }
-
-
-@every_model
-@pytest.mark.parametrize("name", odd_networks())
-def test_odd_networks_give_finite_rows(key, name):
-    network = odd_networks()[name]
-    embedding = quick(key).fit(network).embedding_
-    assert len(embedding) == network.n_nodes
-    assert np.isfinite(embedding).all()
-
-
-@every_model
-@settings(max_examples=10)
-@given(network=networks(fewest=2))
-def test_random_networks_give_finite_rows(key, network):
-    embedding = quick(key).fit(network).embedding_
-    assert len(embedding) == network.n_nodes
-    assert np.isfinite(embedding).all()
-
-
-@every_model
-def test_a_network_without_links_is_refused(key):
-    with pytest.raises(InputError, match="no links"):
-        MODELS[key]().fit(Network(np.zeros((3, 3)), labels=[0, 1, -1]))
 
 
 @pytest.mark.parametrize("key", [key for key, kind in MODELS.items() if kind.node_limit])

@@ -2,24 +2,17 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 import streamlit as st
+from odd import REFUSABLE, odd_networks, quick
 from streamlit.testing.v1 import AppTest
-from test_models import odd_networks, quick
 
 import netemb
 from netemb.runs.maps import Maps
 from netemb.runs.store import Store
 from netemb.ui.frame import PAGES
 
-NETWORKS = odd_networks() | {
-    "one node": netemb.Network([[0]]),
-    "two nodes": netemb.Network([[0, 1], [1, 0]], labels=[0, -1]),
-    "no links": netemb.Network(np.zeros((4, 4)), np.eye(4), [0, 1, 0, -1]),
-    "no labels": netemb.Network(np.eye(30, k=1)),
-    "no known labels": netemb.Network(np.eye(30, k=1), labels=np.full(30, -1)),
-}
+NETWORKS = odd_networks() | REFUSABLE
 
 
 @pytest.fixture(autouse=True)

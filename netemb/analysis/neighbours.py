@@ -8,10 +8,11 @@ NEIGHBOURS = 10
 
 
 def nearest(
-    vectors: np.ndarray, node: int, count: int, without: np.ndarray | None = None
+    embedding: np.ndarray, node: int, count: int = NEIGHBOURS, without: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The other nodes with the largest dot products with this one, best first, and those products."""
-    similarity = vectors @ vectors[node]
+    """The other nodes with the largest cosines with this one, best first, and those cosines. It copies no rows."""
+    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", embedding, embedding)), 1e-30)
+    similarity = embedding @ (embedding[node] / lengths[node]) / lengths
     similarity[node] = -np.inf
     if without is not None:
         similarity[without] = -np.inf

@@ -1,7 +1,7 @@
 """A trace as a directed graph, and as a flow from sources through views to classes."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -152,22 +152,28 @@ def _actors(
     }
 
 
-def sankey(trace: Trace, titles: Mapping[str, str]) -> go.Figure:
+def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
     """The flows add up to 1, with the unexplained rest as a flow of its own."""
     classes = trace.classes.label.tolist()
     nodes: dict[tuple[str, str], tuple[str, str]] = {}
     flows: dict[tuple[tuple[str, str], tuple[str, str], str], float] = defaultdict(float)
-    for place, (name, label) in enumerate(zip(trace.sources.node, trace.sources.label, strict=True)):
+    strongest, weaker = trace.sources[:SANKEY_SOURCES], trace.by_view[SANKEY_SOURCES:]
+    pooled = weaker.groupby(trace.sources.label[SANKEY_SOURCES:], sort=False).sum()
+    rows = [*zip(strongest.node, strongest.label, trace.by_view.to_numpy(), strict=False)]
+    rows += [(None, label, shares) for label, shares in zip(pooled.index, pooled.to_numpy(), strict=True)]
+    for name, label, shares in rows:
         colour = theme.class_colour(classes.index(label))
-        source = ("source", name) if place < SANKEY_SOURCES else ("rest", "")
-        nodes[source] = (titles[name], colour) if place < SANKEY_SOURCES else ("weaker sources", theme.GREY)
+        source = ("rest", "") if name is None else ("source", name)
+        nodes[source] = ("weaker sources", theme.GREY) if name is None else (title(name), colour)
         nodes["class", label] = (label, colour)
-        for view, share in zip(trace.by_view.columns, trace.by_view.to_numpy()[place], strict=True):
+        for view, share in zip(trace.by_view.columns, shares, strict=True):
             nodes["view", view] = (view, theme.GREY)
             flows[source, ("view", view), colour] += share
             flows[("view", view), ("class", label), colour] += share
-    nodes["none", "start"], nodes["none", "end"] = ("no source", theme.FAINT), ("unexplained", theme.FAINT)
-    flows[("none", "start"), ("none", "end"), theme.GREY] = trace.unexplained
+    nodes["none", "start"] = ("no source", theme.FAINT)
+    for name, share in (("unexplained", trace.unexplained - trace.residual), ("residual", trace.residual)):
+        nodes["none", name] = (name, theme.FAINT)
+        flows[("none", "start"), ("none", name), theme.GREY] = share
 
     order = list(nodes)
     drawn = [(start, end, colour, share) for (start, end, colour), share in flows.items() if share > 1e-4]
@@ -176,7 +182,7 @@ def sankey(trace: Trace, titles: Mapping[str, str]) -> go.Figure:
         "valueformat": ".1%",
         "textfont": {"size": 12, "shadow": "none"},
         "node": {
-            "label": [theme.plain(title, 22) for title, _ in nodes.values()],
+            "label": [theme.plain(caption, 22) for caption, _ in nodes.values()],
             "color": [colour for _, colour in nodes.values()],
             "thickness": 12,
             "pad": 13,

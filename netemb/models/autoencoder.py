@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from netemb.models.base import Listener, Model, device_parameter, parameter
+from netemb.models.base import Listener, Model
 from netemb.models.features import Features, unit_rows
+from netemb.models.parameters import device_parameter, parameter
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -63,6 +64,14 @@ class VariationalModel(Model):
     def details(self) -> dict[str, Any]:
         return {"uncertainty": self.uncertainty_}
 
+    def _working_bytes(self, network: Network) -> float:
+        outputs = self._decoder_outputs(network)
+        first_layer = 4 * (network.n_nodes + network.n_attributes) * self.hidden
+        decoder = 16 * outputs * (self._decoder_widths()[-1] + min(self.batch_size, network.n_nodes))
+        return (
+            first_layer + decoder + 16 * network.n_nodes * self.dimension + 40 * network.n_links + 30 * network.n_values
+        )
+
     def _rows(self, network: Network, features: Features) -> sparse.csr_array:
         """The encoder's input U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
         return sparse.hstack([unit_rows(network.links), features.weighted()], format="csr", dtype=np.float32)
@@ -74,6 +83,9 @@ class VariationalModel(Model):
 
     def _decoder_widths(self) -> list[int]:
         return [self.dimension] + [self.hidden] * self.decoder_depth
+
+    def _decoder_outputs(self, network: Network) -> int:
+        return network.n_attributes
 
     def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
         raise NotImplementedError

@@ -1,10 +1,8 @@
 """What every model shares: declared parameters, declared needs, and the shape of `fit`."""
 
-import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from importlib import import_module
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -13,63 +11,13 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from netemb.errors import InputError, TrainingError, listed, unknown
+from netemb.models.memory import gigabytes, room, what_to_lower
+from netemb.models.parameters import Parameter
 from netemb.network import Network
 
 LARGEST_SEED = 2**32 - 1
-DEVICES = ("cpu", "cuda")
-_SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """One setting. Forms, flags and refusals derive from it."""
-
-    kind: type
-    help: str
-    low: float = 0
-    high: float = math.inf
-    choices: tuple[str, ...] = ()
-
-    def checked(self, name: str, value: Any) -> Any:
-        """The value as plain JSON data, or an InputError that says what is allowed."""
-        if self.kind is bool:
-            if not isinstance(value, bool | np.bool_):
-                raise InputError(f"{name} must be true or false, not {value!r}.")
-            return bool(value)
-        if self.kind is str:
-            if value not in self.choices:
-                raise unknown(name, value, self.choices)
-            return value
-        if self.kind is tuple:
-            names = [value] if isinstance(value, str) else value or ()
-            if not isinstance(names, list | tuple) or not all(isinstance(item, str) for item in names):
-                raise InputError(f"{name} must be a list of names, such as {self.choices}.")
-            return tuple(dict.fromkeys(names))
-        number, noun = (Integral, "whole number") if self.kind is int else (Real, "number")
-        if isinstance(value, bool) or not isinstance(value, number) or not self.low <= float(value) <= self.high:
-            raise InputError(f"{name} must be a {noun} from {self.low:,} to {self.high:,}, not {value!r}.")
-        return self.kind(value)
-
-    def parsed(self, text: str) -> Any:
-        """The value that a flag's text stands for. What cannot be read is left for `checked` to refuse."""
-        if self.kind is bool:
-            return _SWITCH_WORDS.get(text.lower(), text)
-        if self.kind is tuple:
-            return tuple(name.strip() for name in text.split(",") if name.strip())
-        try:
-            return self.kind(text.lower())
-        except ValueError:
-            return text
-
-
-def parameter(default: Any, help: str, *limits: float, choices: tuple[str, ...] = ()) -> Any:
-    """Declare a setting by its default, its help, and its lowest and highest value or its choices."""
-    low, high = limits or (0, math.inf)
-    return field(default=default, metadata={"parameter": Parameter(type(default), help, low, high, choices)})
-
-
-def device_parameter() -> Any:
-    return parameter("cpu", "Where torch trains. cuda is an NVIDIA GPU.", choices=DEVICES)
+# Python, NumPy, scikit-learn and torch, before any network.
+LIBRARY_BYTES = 500_000_000
 
 
 def _gpu_refusal() -> str | None:
@@ -155,7 +103,31 @@ class Model(BaseEstimator):
             return f"{self.title} learns from links, and this network has no links."
         if self.uses_labels and not len(network.known):
             return f"{self.title} needs at least one known label, and this network has no known labels."
-        return _gpu_refusal() if getattr(self, "device", None) == "cuda" else None
+        return self.machine_refusal(network)
+
+    def memory(self, network: Network) -> int:
+        """An estimate of the process's peak, in bytes, while this model is fitted to the network and scored."""
+        return LIBRARY_BYTES + network.nbytes + int(self._working_bytes(network))
+
+    def _working_bytes(self, network: Network) -> float:
+        """What a run holds besides the network. benchmarks/memory_estimates.py sets each against a measurement."""
+        return 20 * network.n_nodes * getattr(self, "dimension", 64) + 60 * network.n_links + 40 * network.n_values
+
+    def machine_refusal(self, network: Network) -> str | None:
+        """Why this computer cannot run it: it has no GPU, or too little memory."""
+        if getattr(self, "device", None) == "cuda" and (reason := _gpu_refusal()):
+            return reason
+        need, free = self.memory(network), room()
+        if need <= free:
+            return None
+        lowest = {name: int(rule.low) for name, rule in self.parameters().items() if rule.kind is int}
+        values = {name: getattr(self, name) for name in lowest}
+        lower = what_to_lower(values, lowest, lambda less: replace(self, **less).memory(network), free)
+        return (
+            f"{self.title} would need about {gigabytes(need)} of memory, and {gigabytes(free)} is free. "
+            + (f"Lower {lower}," if lower else "Use a network with fewer nodes or links, choose a lighter model,")
+            + " or close other programs."
+        )
 
     def fit(self, network: Network, listener: Listener | None = None) -> Self:
         if not isinstance(network, Network):

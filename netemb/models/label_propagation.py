@@ -5,11 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, parameter
+from netemb.models.base import Listener
 from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.traceable import TraceableModel
 from netemb.models.influence.views import Graph
+from netemb.models.parameters import parameter
 from netemb.network import Network
 
 
@@ -21,6 +22,9 @@ class LabelPropagation(TraceableModel):
     summary: ClassVar[str] = "Each node takes the average of its neighbours' labels, with nothing learned."
 
     damping: float = parameter(0.97, "The chance that a walk goes on at each step.", 0.01, 0.98)
+
+    def _working_bytes(self, network: Network) -> float:
+        return 60 * network.n_nodes * len(network.classes) + 100 * network.n_links
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         assert network.labels is not None

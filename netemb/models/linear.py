@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 
 def standard_rows(embedding: np.ndarray) -> np.ndarray:
     """Centred, then scaled to unit length."""
-    return normalize(embedding - embedding.mean(axis=0))
+    return normalize(embedding - embedding.mean(axis=0), copy=False)
 
 
 def linear_classifier() -> LogisticRegression:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from netemb.models.autoencoder import VariationalModel
-from netemb.models.base import parameter
 from netemb.models.features import Features
+from netemb.models.parameters import parameter
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -36,6 +36,10 @@ class NetVAE(VariationalModel):
 
     def details(self) -> dict[str, Any]:
         return super().details() | {"modules": self.modules_, "block_rates": self.block_rates_}
+
+    def _working_bytes(self, network: Network) -> float:
+        full = 24 * self.dimension**2 * (min(self.batch_size, network.n_nodes) + self.dimension)
+        return super()._working_bytes(network) + (full if self.covariance == "full" else 0)
 
     def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
         from netemb.models.vae.modules import DualDecoder

@@ -7,12 +7,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from netemb.models.base import Listener, Model, device_parameter, parameter
+from netemb.models.base import Listener, Model
 from netemb.models.features import Features, principal_rows, smoothed, unit_rows
 from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.linear import standard_rows
 from netemb.models.link_trust import link_signs
 from netemb.models.netvae import NetVAE
+from netemb.models.parameters import device_parameter, parameter
 from netemb.models.similar import most_similar, mutual_graph
 from netemb.network import Network, with_values
 
@@ -52,6 +53,9 @@ class NetVAEPlus(Model):
     vae_weight: float = parameter(0.7, "Weight of NetVAE's vectors beside the SVD's.", 0, 100)
     own_weight: float = parameter(0.25, "Weight of a node's own vector beside the averaged one.", 0, 10)
     device: str = device_parameter()
+
+    def _working_bytes(self, network: Network) -> float:
+        return 4500 * network.n_nodes + 60 * network.n_links + 30 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         features = Features.of(network.attributes, network.n_nodes)

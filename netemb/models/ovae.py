@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from netemb.models.autoencoder import VariationalModel
-from netemb.models.base import parameter
 from netemb.models.features import Features
+from netemb.models.parameters import parameter
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -29,6 +29,9 @@ class OVAE(VariationalModel):
 
     # Each pair stands in two rows, so this weighs a pair as NetVAE's default does.
     structure_weight: float = parameter(2.5, "Weight of the links in each row's reconstruction.", 0, 1000)
+
+    def _decoder_outputs(self, network: Network) -> int:
+        return network.n_nodes + network.n_attributes
 
     def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
         from netemb.models.vae.rows import RowDecoder

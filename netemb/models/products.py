@@ -49,7 +49,7 @@ def _add_product(
         for entry in range(starts[row], starts[row + 1]):
             soon = columns[min(entry + LOOK_AHEAD, len(columns) - 1)] * width
             for offset in range(0, width + per_line - 1, per_line):
-                _prefetch(rows, soon + offset)
+                _prefetch(rows, soon + offset)  # type: ignore[call-arg]
             value, other = values[entry], columns[entry]
             for at in range(width):
                 result[row, at] += value * rows[other, at]

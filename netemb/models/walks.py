@@ -7,8 +7,16 @@ from scipy import sparse
 from netemb.network import with_values
 
 
+def _summable(graph: sparse.csr_array) -> sparse.csr_array:
+    """The same shares within each row, in weights whose sum cannot overflow."""
+    if graph.data.max(initial=0) < 1e30:
+        return graph
+    return with_values(graph, graph.data / np.repeat(graph.max(axis=1).toarray(), np.diff(graph.indptr)))
+
+
 def transitions(graph: sparse.csr_array) -> sparse.csr_array:
     """Each row scaled to sum to 1; an empty row stays empty."""
+    graph = _summable(graph)
     totals = np.repeat(graph.sum(axis=1), np.diff(graph.indptr))
     return with_values(graph, graph.data / totals)
 
@@ -39,7 +47,7 @@ def draw(starts: np.ndarray, shares: np.ndarray, row: int, uniform: float) -> in
 
 def walks(graph: sparse.csr_array, length: int, p: float, q: float, random: np.random.Generator) -> np.ndarray:
     """(n, length): one node2vec walk from each node, in random order. An unlinked node's walk stays where it is."""
-    shares = running_shares(graph.indptr, graph.data)
+    shares = running_shares(graph.indptr, _summable(graph).data)
     return _walks(graph.indptr, graph.indices, shares, random.permutation(graph.shape[0]), length, p, q, random)
 
 

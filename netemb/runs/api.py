@@ -69,6 +69,8 @@ class Run:
             chosen = exports.FORMATS[format]
             if chosen.needs not in self.result.arrays:
                 raise InputError(f"{self.result.record.spec.title} makes no predictions. Train the influence model.")
+            if reason := chosen.refusal(self.network):
+                raise InputError(reason)
             exporter = exports.Exporter(self.result, self.network, lambda: map_now(self.result, method))
             content, names = chosen.write(exporter), chosen.names
         with atomic_file(Path(path)) as file:

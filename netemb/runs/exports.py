@@ -12,12 +12,15 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from netemb.models.memory import gigabytes, room
 from netemb.network import Network
 from netemb.runs.maps import Map
 from netemb.runs.predictions import predictions
 from netemb.runs.result import Result
-from netemb.runs.tables import embedding_table, spreadsheet_csv
+from netemb.runs.tables import FOR_EXCEL, defused, embedding_lines, spreadsheet_csv, vector_lines
 
+# networkx holds the whole document, with an element for each node and link.
+XML_BYTES_EACH = 2_000
 _APOSTROPHE = (
     "A name that starts with =, +, - or @ gets an apostrophe before it, so that a spreadsheet keeps it as text."
 )
@@ -61,21 +64,17 @@ class Exporter:
         return self.nodes.join(pd.DataFrame(found.positions.astype(float), found.nodes, ["x", "y"]))
 
     def embedding_csv(self) -> bytes:
-        return spreadsheet_csv(embedding_table(self.network.names, self.result.embedding))
+        return b"".join([FOR_EXCEL, *embedding_lines(map(defused, self.network.names), self.result.embedding)])
 
     def npz(self) -> bytes:
         buffer = io.BytesIO()
         np.savez(buffer, allow_pickle=False, names=np.array(self.network.names), embedding=self.result.embedding)
         return buffer.getvalue()
 
-    def _vectors(self, separator: str) -> list[str]:
-        table = pd.DataFrame(self.result.embedding)
-        return table.to_csv(sep=separator, header=False, index=False, lineterminator="\n").splitlines()
-
     def word2vec(self) -> bytes:
-        names = (_encoded(name, r"\s") for name in self.network.names)
-        lines = (f"{name} {vector}\n" for name, vector in zip(names, self._vectors(" "), strict=True))
-        return ("{} {}\n".format(*self.result.embedding.shape) + "".join(lines)).encode()
+        names = (_encoded(name, r"\s").encode() for name in self.network.names)
+        lines = (b"%b %b\n" % pair for pair in zip(names, vector_lines(self.result.embedding, " "), strict=True))
+        return b"".join([b"%d %d\n" % self.result.embedding.shape, *lines])
 
     def projector(self) -> bytes:
         def cell(value: object) -> str:
@@ -86,7 +85,7 @@ class Exporter:
         rows = [self.nodes.columns, *self.nodes.map(cell).to_numpy()]
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("vectors.tsv", "\n".join(self._vectors("\t")) + "\n")
+            archive.writestr("vectors.tsv", b"\n".join([*vector_lines(self.result.embedding, "\t"), b""]))
             archive.writestr("metadata.tsv", "".join("\t".join(row) + "\n" for row in rows))
         return buffer.getvalue()
 
@@ -140,6 +139,15 @@ class Format:
     @property
     def has_positions(self) -> bool:
         return self.write in (Exporter.gexf, Exporter.graphml, Exporter.projection_csv)
+
+    def refusal(self, network: Network) -> str | None:
+        need = XML_BYTES_EACH * (network.n_nodes + network.n_links)
+        if self.write not in (Exporter.gexf, Exporter.graphml) or need < room():
+            return None
+        return (
+            f"This format would need about {gigabytes(need)} of memory, and {gigabytes(room())} is free. "
+            "Export the projection or the predictions as CSV instead."
+        )
 
 
 FORMATS = {

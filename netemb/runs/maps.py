@@ -4,10 +4,11 @@ import atexit
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from netemb.analysis import projections
 from netemb.analysis.sampling import sample
@@ -21,6 +22,7 @@ from netemb.runs.store import Store
 from netemb.storage import changing, read_archive, write_archive
 
 MAPS_IN_MEMORY = 24
+ANCHORS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,17 @@ class Map:
     nodes: np.ndarray
     positions: np.ndarray
     trustworthiness: float | None = None
+
+    def including(self, nodes: np.ndarray, embedding: np.ndarray) -> "Map":
+        """With any of these nodes that the sample left out, each put among the drawn nodes nearest to it."""
+        extra = np.setdiff1d(nodes, self.nodes)
+        if not len(extra):
+            return self
+        cosines = normalize(embedding[extra]) @ normalize(embedding[self.nodes]).T
+        nearest = np.argpartition(-cosines, ANCHORS, axis=1)[:, :ANCHORS]
+        positions = np.vstack([self.positions, np.median(self.positions[nearest], axis=1)])
+        drawn, order = np.unique(np.append(self.nodes, extra), return_index=True)
+        return replace(self, nodes=drawn, positions=positions[order])
 
 
 def _map(result: Result, method: str, dimensions: int, project: Callable[[np.ndarray, str, int], np.ndarray]) -> Map:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from netemb.analysis.scores import Score
 from netemb.runs.spec import Spec
@@ -64,6 +65,10 @@ class Result:
     @property
     def embedding(self) -> np.ndarray:
         return self.arrays["embedding"]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(12 * array.nnz if sparse.issparse(array) else array.nbytes for array in self.arrays.values())
 
     @property
     def losses(self) -> dict[str, np.ndarray]:

@@ -13,7 +13,7 @@ from netemb.data.kept import network_names
 from netemb.data.loading import read_named
 from netemb.data.published import CITATIONS
 from netemb.models import MODELS
-from netemb.models.base import DEVICES
+from netemb.models.parameters import DEVICES
 from netemb.network import Network
 from netemb.runs import grid_job
 from netemb.runs.grid import MOST_SEEDS, TASKS, Grid, Variant

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from netemb.models import MODELS
-from netemb.models.base import Parameter
 from netemb.models.influence.model import allowed_views
+from netemb.models.parameters import Parameter
 from netemb.network import Network
 
 COLUMNS = 4

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from netemb.network import Network
 from netemb.runs.jobs import Job
 from netemb.runs.maps import Map
 from netemb.runs.result import Result
@@ -31,6 +32,13 @@ def maps_or_pca(results: Sequence[Result], method: str, dimensions: int = 2) -> 
     if jobs := [item for item in found if isinstance(item, Job)]:
         return [services.maps().pca(result, dimensions) for result in results], jobs
     return [item for item in found if isinstance(item, Map)], []
+
+
+def sample_caveat(sampled: Map, drawn: Map, network: Network, lasso: bool) -> str:
+    """What a selection means on a map that shows only a sample."""
+    if len(drawn.nodes) > len(sampled.nodes):
+        return " Selected nodes outside the sample are put among their nearest within it."
+    return " A lasso takes only drawn nodes." if lasso and len(sampled.nodes) < network.n_nodes else ""
 
 
 def show_wait(jobs: Sequence[Job], meanwhile: str, key: str) -> None:

@@ -107,8 +107,16 @@ def pick_run(records: dict[str, Record]) -> Record:
     """One of the records, by a picker in the sidebar. It moves to a run that this tab asked for, once that is there."""
     if st.session_state.get("awaited_run") in records:
         state.put("run", st.session_state.pop("awaited_run"))
+    if (
+        (asked := state.get("run"))
+        and asked == st.session_state.get("shown_run")
+        and not services.store().record(asked)
+    ):
+        st.toast("That run is no longer stored, so the newest one is shown.")
     with st.sidebar:
-        return records[state.picker("run", "Run", list(records), lambda key: records[key].title)]
+        record = records[state.picker("run", "Run", list(records), lambda key: records[key].title)]
+    st.session_state["shown_run"] = record.id
+    return record
 
 
 def show_facts(chosen: Chosen) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from netemb.models.memory import gigabytes, room
 from netemb.network import Network
 from netemb.runs.jobs import Job
 from netemb.runs.result import Source
@@ -50,6 +51,10 @@ def redraw_after(job: Job) -> None:
     wait()
 
 
+def show_memory(need: int) -> None:
+    text.write(f"Needs about {gigabytes(need)} of memory; {gigabytes(room())} is free.")
+
+
 def offer_training(
     specs: Sequence[Spec], network: Network, source: Source, label: str, key: str, then_open: bool = False
 ) -> None:
@@ -60,7 +65,20 @@ def offer_training(
         return
     for message in dict.fromkeys(job.error for job in jobs if job.error):
         text.error(message)
-    if st.button(text.literal(label), key=f"train_{key}", type="primary", icon=":material/play_arrow:"):
+    models = [spec.build() for spec in specs]
+    if refusal := next(filter(None, (model.machine_refusal(network) for model in models)), None):
+        st.warning(text.literal(refusal))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(
+            text.literal(label),
+            key=f"train_{key}",
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=bool(refusal),
+        )
+        if not refusal:
+            show_memory(max(model.memory(network) for model in models))
+    if pressed:
         for spec in specs:
             services.train(spec, network, source)
         if then_open:

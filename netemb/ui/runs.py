@@ -91,14 +91,15 @@ def _details(record: Record) -> None:
 
 
 def _export(record: Record) -> None:
-    result = services.result(record)
+    result, network = services.result(record), networks.open_network(networks.key_of(record), record.source).network
     formats = [key for key, format in FORMATS.items() if format.needs in result.arrays]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = FORMATS[st.selectbox("Format", formats, format_func=lambda key: FORMATS[key].title, width=320)]
         method = st.selectbox("Positions from", ["PCA", "UMAP", "t-SNE"], width=140) if chosen.has_positions else "PCA"
         found = services.maps().of_run(result, method)
         ready = found if isinstance(found, Map) else None
-        exporter = Exporter(result, networks.stored(record.spec.network), lambda: ready)  # type: ignore[arg-type, return-value]
+        refusal = chosen.refusal(network)
+        exporter = Exporter(result, network, lambda: ready)  # type: ignore[arg-type, return-value]
         st.download_button(
             "Download",
             partial(chosen.write, exporter),
@@ -106,9 +107,11 @@ def _export(record: Record) -> None:
             on_click="ignore",
             type="primary",
             icon=":material/download:",
-            disabled=ready is None,
+            disabled=ready is None or bool(refusal),
         )
-    if not isinstance(found, Map):
+    if refusal:
+        st.warning(text.literal(refusal))
+    elif not isinstance(found, Map):
         map_view.show_wait([found], "", "export")
     sampled = chosen.has_positions and len(result.embedding) > MOST_NODES[method]
     text.write(chosen.names + (f" A random {MOST_NODES[method]:,} nodes get positions." if sampled else ""))

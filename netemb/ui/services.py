@@ -1,8 +1,12 @@
-"""What all tabs share: the store, the two workers, and the networks and runs that are open."""
+"""What all tabs share: the store, the two workers, and the runs that are open."""
 
-from functools import lru_cache
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from netemb.models import MODELS
 from netemb.network import Network
@@ -12,6 +16,9 @@ from netemb.runs.result import Record, Result, Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.runs.training_job import TrainingJob
+
+OPEN_BYTES = 2_500_000_000
+Derived = TypeVar("Derived")
 
 
 @st.cache_resource(show_spinner=False)
@@ -31,13 +38,32 @@ def maps() -> Maps:
     return made
 
 
+@dataclass(frozen=True)
+class _OpenRun:
+    result: Result
+    derived: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+
+def _weight(run: _OpenRun) -> int:
+    """However small or large the runs are, at most twelve stay open, and at least two."""
+    return min(max(run.result.nbytes, OPEN_BYTES // 12), OPEN_BYTES // 2)
+
+
+@cached(LRUCache(OPEN_BYTES, _weight), lambda record: (record.id, record.created), threading.Lock())
+def _open(record: Record) -> _OpenRun:
+    return _OpenRun(store().result(record.id))
+
+
 def result(record: Record) -> Result:
-    return _result(record.id, record.created)
+    return _open(record).result
 
 
-@lru_cache(maxsize=12)
-def _result(run_id: str, _created: str) -> Result:
-    return store().result(run_id)
+def derived(record: Record, make: Callable[..., Derived], *more: Any) -> Derived:
+    """make(result, *more), worked out once and let go with the run, so that it never holds a closed run open."""
+    run = _open(record)
+    if make not in run.derived:
+        run.derived[make] = make(run.result, *more)
+    return run.derived[make]
 
 
 def train(spec: Spec, network: Network, source: Source) -> Job | None:

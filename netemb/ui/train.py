@@ -124,6 +124,8 @@ def _card(spec: Spec, refusal: str | None, chosen: Chosen, colouring: Colouring)
     if record:
         with text.errors_shown():
             _finished(record, chosen, colouring)
+    if not refusal and (record is None or record.id != spec.id):
+        progress.show_memory(spec.build().memory(chosen.network))
 
 
 def _placeholder(message: str, model: str) -> None:

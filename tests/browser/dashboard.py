@@ -10,10 +10,10 @@ from playwright.sync_api import expect
 
 
 class Server:
-    def __init__(self, folder, environment=None):
+    def __init__(self, folder, environment=None, before=None):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self.folder, self.environment = folder, environment or {}
+        self.folder, self.environment, self.before = folder, environment or {}, before
         self.url, self.log = f"http://127.0.0.1:{self.port}", folder / "server.log"
 
     def __enter__(self):
@@ -24,6 +24,7 @@ class Server:
                 env=os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | self.environment,
                 stdout=log,
                 stderr=log,
+                preexec_fn=self.before,
             )
         while self.process.poll() is None:
             with socket.socket() as client:

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, Model, Step, parameter
+from netemb.models.base import Listener, Model, Step
+from netemb.models.parameters import parameter
 from netemb.models.walks import walks
 from netemb.network import Network
 
@@ -26,6 +27,12 @@ class DeepWalk(Model):
 
     def _biases(self) -> tuple[float, float]:
         return 1.0, 1.0
+
+    def _working_bytes(self, network: Network) -> float:
+        return (
+            network.n_nodes * (500 + 16 * self.dimension + 4 * self.walk_length)
+            + 200 * WALKS_PER_CALL * self.walk_length
+        )
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         from gensim.models import Word2Vec

@@ -6,8 +6,9 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from netemb.models.base import Listener, device_parameter, parameter
+from netemb.models.base import Listener
 from netemb.models.influence.views import build_graphs
+from netemb.models.parameters import device_parameter, parameter
 from netemb.models.semi_supervised import SemiSupervisedModel
 from netemb.network import Network
 
@@ -28,6 +29,10 @@ class GCN(SemiSupervisedModel):
 
     def _graphs(self, network: Network, random: np.random.Generator) -> list[sparse.csr_array]:
         return [network.links]
+
+    def _working_bytes(self, network: Network) -> float:
+        per_graph = 40 * (self.dimension + len(network.classes)) * network.n_nodes + 300 * network.n_links
+        return per_graph + 100 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         import torch
@@ -67,6 +72,9 @@ class GCN(SemiSupervisedModel):
 class NGCN(GCN):
     title: ClassVar[str] = "N-GCN"
     summary: ClassVar[str] = "One GCN over the links and one over likeness of role, joined."
+
+    def _working_bytes(self, network: Network) -> float:
+        return (2 + len(network.layers)) * super()._working_bytes(network)
 
     def _graphs(self, network: Network, random: np.random.Generator) -> list[sparse.csr_array]:
         [role] = build_graphs(network, ["structure"], {}, 1, random)

@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from netemb.models.base import Listener, Model, Step, parameter
+from netemb.models.base import Listener, Model, Step
+from netemb.models.parameters import parameter
 from netemb.models.walks import transitions
 from netemb.network import Network
 
@@ -20,6 +21,9 @@ class GraRep(Model):
 
     dimension: int = parameter(64, "Length of each node's vector, shared among the orders.", 2, 512)
     orders: int = parameter(4, "The longest walk.", 1, 10)
+
+    def _working_bytes(self, network: Network) -> float:
+        return 9 * network.n_nodes**2 + 20 * network.n_nodes * self.dimension
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         n_nodes, step = network.n_nodes, transitions(network.adjacency).astype(np.float32)

@@ -7,7 +7,8 @@ import numba
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from netemb.models.base import Listener, Model, Step, parameter
+from netemb.models.base import Listener, Model, Step
+from netemb.models.parameters import parameter
 from netemb.models.walks import walks
 from netemb.network import Network
 

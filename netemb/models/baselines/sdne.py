@@ -6,7 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, Model, device_parameter, parameter
+from netemb.models.base import Listener, Model
+from netemb.models.parameters import device_parameter, parameter
 from netemb.models.walks import draw_neighbours
 from netemb.network import Network
 
@@ -27,6 +28,9 @@ class SDNE(Model):
     beta: float = parameter(10.0, "How much more a missed link costs than a false one.", 1, 100)
     learning_rate: float = parameter(0.005, "Adam's step size.", 1e-6, 1.0)
     device: str = device_parameter()
+
+    def _working_bytes(self, network: Network) -> float:
+        return network.n_nodes * (40 * self.hidden + 40 * BATCH + 16 * self.dimension) + 100 * network.n_links
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         import torch

@@ -6,8 +6,9 @@ from typing import ClassVar
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from netemb.models.base import Listener, Model, parameter
+from netemb.models.base import Listener, Model
 from netemb.models.features import content_rows, smoothed
+from netemb.models.parameters import parameter
 from netemb.network import Network
 
 

@@ -6,8 +6,9 @@ from typing import ClassVar
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from netemb.models.base import Listener, Model, Step, parameter
+from netemb.models.base import Listener, Model, Step
 from netemb.models.features import content_rows
+from netemb.models.parameters import parameter
 from netemb.models.walks import transitions
 from netemb.network import Network
 
@@ -27,6 +28,9 @@ class TADW(Model):
     dimension: int = parameter(64, "Length of each node's vector, half for each factor.", 2, 512)
     rounds: int = parameter(10, "Alternations between the two factors.", 1, 200)
     penalty: float = parameter(0.2, "Weight of the factors' squared lengths.", 1e-4, 100)
+
+    def _working_bytes(self, network: Network) -> float:
+        return 32 * TEXT_DIMENSION * network.n_nodes + super()._working_bytes(network)
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         step, rank, ridge = transitions(network.adjacency), self.dimension // 2, self.penalty / 2

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from netemb.models.base import Listener, Model, device_parameter, parameter
+from netemb.models.base import Listener, Model
+from netemb.models.parameters import device_parameter, parameter
 from netemb.network import Network
 
 if TYPE_CHECKING:
@@ -27,6 +28,10 @@ class VGAE(Model):
 
     def link_vectors(self) -> np.ndarray:
         return self.embedding_
+
+    def _working_bytes(self, network: Network) -> float:
+        per_node = (24 if network.n_values else 40) * self.hidden + 40 * self.dimension
+        return per_node * network.n_nodes + (200 + 32 * self.dimension) * network.n_links + 100 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         import torch

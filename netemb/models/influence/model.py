@@ -9,7 +9,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.errors import InputError, unknown
-from netemb.models.base import Listener, Step, parameter
+from netemb.models.base import Listener, Step
+from netemb.models.influence.budget import Budget
 from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.rounds import ALL_LABELS, KnownLabels, Mix
 from netemb.models.influence.strength import Strength
@@ -17,6 +18,7 @@ from netemb.models.influence.traceable import TraceableModel
 from netemb.models.influence.views import Graph, build_graphs
 from netemb.models.influence.weights import view_weights
 from netemb.models.linear import linear_probabilities, standard_rows
+from netemb.models.parameters import parameter
 from netemb.network import Network, undirected
 
 BUILT_IN_VIEWS = ("links", "structure", "attributes")
@@ -75,6 +77,16 @@ class InfluenceModel(TraceableModel):
             "round_predictions": self.round_predictions_,
         }
 
+    def _working_bytes(self, network: Network) -> float:
+        budget, views = Budget.of(network.n_nodes), self._views(network)
+        graphs = len(views) + ("attributes" in views)
+        chosen = budget.further_neighbours + 1.5 * budget.role_neighbours + 3 * budget.content_neighbours
+        per_node = 30 * chosen + 16 * graphs * self.dimension + 24 * (graphs + 5) * len(network.classes)
+        return per_node * network.n_nodes + 120 * network.n_links + 10 * network.n_values
+
+    def _views(self, network: Network) -> list[str]:
+        return list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))
+
     def _matrices(self, network: Network) -> dict[str, sparse.csr_array]:
         matrices = network.layers | {"links": network.adjacency}
         for name, matrix in (self.extra_views or {}).items():
@@ -86,7 +98,7 @@ class InfluenceModel(TraceableModel):
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         assert network.labels is not None
         known = KnownLabels(network.labels, len(network.classes), random)
-        views = list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))
+        views = self._views(network)
         graphs: list[Graph] = []
         estimates = []
         for graph in build_graphs(network, views, self._matrices(network), self.tau, random):

@@ -1,37 +1,43 @@
 """The nodes that the two sides place differently, against how much two seeds of one side do."""
 
-from functools import lru_cache
-
 import numpy as np
 import streamlit as st
 
-from netemb.analysis.neighbours import disagreement, neighbour_lists
+from netemb.analysis.neighbours import disagreement, nearest, neighbour_lists
 from netemb.analysis.sampling import sample, sample_note
 from netemb.figures import theme
 from netemb.figures.summaries import disagreement_histogram
-from netemb.runs.result import Result
-from netemb.ui import text, widgets
+from netemb.runs.result import Record, Result
+from netemb.ui import services, text, widgets
 from netemb.ui.compare.sides import Side
 from netemb.ui.selection import Selection, node_table
 
-MOST_NODES = 3_500
+# Each sampled node is compared with every other, so a larger network has a smaller sample.
+MOST_NODES, MOST_PAIRS = 3_500, 250_000_000
 LISTED = 50
 
 
-@lru_cache(maxsize=8)
-def _lists(result: Result) -> np.ndarray:
-    return neighbour_lists(result.embedding, sample(len(result.embedding), MOST_NODES))
+def _sampled(n_nodes: int) -> np.ndarray:
+    return sample(n_nodes, min(MOST_NODES, MOST_PAIRS // n_nodes))
+
+
+def _find_lists(result: Result) -> np.ndarray:
+    return neighbour_lists(result.embedding, _sampled(len(result.embedding)))
+
+
+def _lists(record: Record) -> np.ndarray:
+    return services.derived(record, _find_lists)
 
 
 def show(sides: list[Side], selection: Selection) -> None:
     network = selection.network
-    nodes = sample(network.n_nodes, MOST_NODES)
-    first = _lists(sides[0].results[0])
-    between = disagreement(first, _lists(sides[1].results[0]))
+    nodes = _sampled(network.n_nodes)
+    first = _lists(sides[0].records[0])
+    between = disagreement(first, _lists(sides[1].records[0]))
     within = {
-        f"Two seeds of {side.title}": disagreement(*map(_lists, side.results[:2]))
+        f"Two seeds of {side.title}": disagreement(*map(_lists, side.records[:2]))
         for side in sides
-        if len(side.results) > 1
+        if len(side.records) > 1
     }
     st.header("Where they disagree", anchor=False)
     sentence = f"The two differ on {between.mean():.0%} of a node's {first.shape[1]} nearest neighbours, on average."
@@ -41,7 +47,7 @@ def show(sides: list[Side], selection: Selection) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         colours = [theme.GREY] + [
-            colour for side, colour in zip(sides, theme.MODEL_COLOURS, strict=True) if len(side.results) > 1
+            colour for side, colour in zip(sides, theme.MODEL_COLOURS, strict=True) if len(side.records) > 1
         ]
         figure = disagreement_histogram({"Between the models": between} | within, colours, first.shape[1])
         note = "Grey further right than the colours means that the models differ by more than luck"
@@ -58,7 +64,7 @@ def show(sides: list[Side], selection: Selection) -> None:
 
 
 def show_neighbours(sides: list[Side], selection: Selection, node: int) -> None:
-    lists = [neighbour_lists(side.results[0].embedding, np.array([node]))[0] for side in sides]
+    lists = [nearest(side.results[0].embedding, node)[0] for side in sides]
     for place, column in enumerate(st.columns(2, gap="medium")):
         table = node_table(selection.network, lists[place]).assign(Shared=np.isin(lists[place], lists[1 - place]))
         with column:

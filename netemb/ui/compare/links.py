@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from netemb.analysis.reconstruction import ks_distance
+from netemb.analysis.sampling import sample_note
 from netemb.data.splits import link_split_refusal
 from netemb.figures.curves import degree_distributions, precision_curves
 from netemb.ui import progress, text, widgets
@@ -35,6 +36,7 @@ def show_reconstruction(sides: list[Side]) -> None:
     score = sides[0].records[0].scores["reconstruction"]
     degrees = {side.title: [result.arrays["degrees"] for result in side.results] for side in sides}
     original = sides[0].results[0].arrays["true_degrees"]
+    n_nodes = len(sides[0].results[0].embedding)
     left, right = st.columns(2, gap="medium")
     with left:
         note = f"Higher is better, and the band spans the seeds. {score.method}"
@@ -42,6 +44,8 @@ def show_reconstruction(sides: list[Side]) -> None:
     with right:
         ccdf = st.session_state.get("degree_form", "CCDF") == "CCDF"
         note = "The degrees in the graph of those top pairs. The closer to the original, the better."
+        if len(original) < n_nodes:
+            note += f" Both count only the links among {sample_note(len(original), n_nodes, 'nodes')}."
         widgets.chart(degree_distributions(original, degrees, ccdf), "degrees", note)
         st.segmented_control(
             "Degrees as",

@@ -22,7 +22,7 @@ def show() -> None:
         st.info("Choose two different models in the sidebar.")
         return
     for side in sides:
-        if refusal := side.recipe.build().refusal(chosen.network):
+        if not side.records and (refusal := side.recipe.build().refusal(chosen.network)):
             st.warning(text.literal(refusal))
             return
 
@@ -57,19 +57,23 @@ def _maps(chosen: Chosen, sides: list[Side], selection: Selection) -> None:
         search_box(selection)
     search_matches(selection)
 
-    (first, second), jobs = map_view.maps_or_pca([side.results[0] for side in sides], method)
+    node, results = selection.node, [side.results[0] for side in sides]
+    lit = np.array([node]) if node is not None else selection.group
+    sampled, jobs = map_view.maps_or_pca(results, method)
+    first, second = (
+        found if node is None else found.including(np.array([node]), result.embedding)
+        for found, result in zip(sampled, results, strict=True)
+    )
     panels = [
         Panel(side.records[0].title, first.method, first.nodes, positions)
         for side, positions in zip(sides, (first.positions, aligned(second.positions, first.positions)), strict=True)
     ]
-    node, group = selection.node, selection.group
-    lit = np.array([node]) if node is not None else group
     emphasis = None if lit is None else Emphasis(lit, node)
     colouring = by_class(network) or by_degree(network)
     note = (
         "The right map is turned to match the left, and a selection on either shows on both; "
-        f"{sample_note(len(first.nodes), network.n_nodes, 'nodes')} are drawn."
-    )
+        f"{sample_note(len(sampled[0].nodes), network.n_nodes, 'nodes')} are drawn."
+    ) + map_view.sample_caveat(sampled[0], first, network, lasso)
     figure = node_maps(panels, colouring, network.display_names, emphasis, 390, lasso)
     widgets.chart(figure, "compare_map", note, selection.from_chart)
     map_view.show_wait(jobs, "PCA stands in for it.", "projection")

@@ -63,6 +63,7 @@ def pick_sides(chosen: Chosen, stored: list[Record]) -> list[Side]:
         recipe = replace(record.spec, seed=0)
         if recipe not in recipes.values():
             recipes[recipe.id] = recipe
+    rival = "svd" if chosen.network.n_nodes > (MODELS["ovae"].node_limit or 0) else "ovae"
     with st.sidebar:
         keys = [
             st.selectbox(
@@ -73,6 +74,6 @@ def pick_sides(chosen: Chosen, stored: list[Record]) -> list[Side]:
                 key=label.split()[0].lower(),
                 bind="query-params",
             )
-            for label, default in (("First model", "netvae"), ("Second model", "ovae"))
+            for label, default in (("First model", "netvae"), ("Second model", rival))
         ]
     return [Side.of(recipes[key], stored) for key in keys]

@@ -3,8 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from netemb.analysis.groups import attribute_names
-from netemb.analysis.neighbours import NEIGHBOURS, nearest
+from netemb.analysis.neighbours import nearest
 from netemb.analysis.sampling import sample, sample_note
 from netemb.figures.subgraph import subgraph
 from netemb.figures.theme import shortened
@@ -33,8 +32,8 @@ def show(subject: Subject, selection: Selection, node: int) -> None:
         note = "Nearest in the full space, not on the map. Click a row to move there."
         widgets.table(table, "neighbours", note, selection.choose, column_config=config)
     with missing_tab:
-        likely, scores = nearest(subject.unit_rows, node, NEIGHBOURS, without=linked)
-        common = (network.links[likely] @ network.links[[node]].T).toarray().ravel().astype(int)
+        likely, scores = nearest(subject.result.embedding, node, without=linked)
+        common = [len(np.intersect1d(network.neighbours(other), linked)) for other in likely]
         table = node_table(network, likely).assign(Score=scores, **{"Common neighbours": common})
         note = "The nodes it has no link to, ranked by cosine similarity."
         widgets.table(table, "missing-links", note, selection.choose, column_config=config)
@@ -60,15 +59,7 @@ def _facts(subject: Subject, node: int) -> None:
     text.facts(facts)
     if network.attributes is None:
         return
-    row = network.attributes[[node]]
-    # Large against the column's spread: for words, the rare ones.
-    order = np.argsort(-np.abs(row.data) / np.maximum(subject.contrast.spreads[row.indices], 1e-12), kind="stable")
-    order = order[:MOST_ATTRIBUTES]
-    items = [
-        name if value == 1 else f"{name} = {value:.4g}"
-        for name, value in zip(attribute_names(network, row.indices[order]), row.data[order], strict=True)
-    ]
-    heading = (
-        f"The {len(order)} most distinctive of its {row.nnz:,} attributes" if len(order) < row.nnz else "Attributes"
-    )
+    values, count = subject.contrast.distinctive(node, MOST_ATTRIBUTES), network.attributes[[node]].nnz
+    items = [name if value == 1 else f"{name} = {value:.4g}" for name, value in values]
+    heading = f"The {len(items)} most distinctive of its {count:,} attributes" if len(items) < count else "Attributes"
     text.write(f"{heading}: {', '.join(items) or 'none'}")

@@ -2,19 +2,23 @@
 
 import numpy as np
 import streamlit as st
+from scipy import sparse
 
 from netemb.analysis.sampling import sample, sample_note
 from netemb.figures.maps import Emphasis, Panel, node_maps
 from netemb.models import MODELS
+from netemb.network import Network
 from netemb.runs.maps import Map
 from netemb.runs.spec import Spec
 from netemb.ui import map_view, networks, progress, services, text, widgets
 from netemb.ui.explore import group_panel, modules, node_panel
-from netemb.ui.explore.subject import Subject, subject_of
+from netemb.ui.explore.subject import Subject
 from netemb.ui.networks import Chosen
 from netemb.ui.selection import Selection, search_box, search_matches
 
 MOST_LINKS = 15_000
+# Of the selected node's linked nodes, this many join a map whose sample left them out.
+MOST_ADDED = 200
 
 
 def show() -> None:
@@ -24,7 +28,7 @@ def show() -> None:
         _offer_first_run(chosen)
         return
     record = networks.pick_run(records)
-    subject = subject_of(chosen.network, services.result(record))
+    subject = services.derived(record, Subject, chosen.network)
     selection = Selection(chosen.network)
 
     _maps(subject, selection, record.title)
@@ -62,39 +66,43 @@ def _maps(subject: Subject, selection: Selection, title: str) -> None:
         search_box(selection)
     search_matches(selection)
 
-    network = subject.network
-    [found], jobs = map_view.maps_or_pca([subject.result], method, 3 if solid else 2)
+    network, node = subject.network, selection.node
+    [sampled], jobs = map_view.maps_or_pca([subject.result], method, 3 if solid else 2)
     layout = services.maps().of_network(network) if with_layout and not solid else None
-    links = _links_to_draw(subject, selection, with_links)
+    lit, found = selection.group, sampled
+    if node is not None:
+        lit = np.append(subject.nearest(node)[0], node)
+        found = sampled.including(np.append(lit, network.neighbours(node)[:MOST_ADDED]), subject.result.embedding)
+    links, n_links = _links_to_draw(network, found, node, with_links)
     captions = subject.cluster_captions if with_names else ()
     panels = [Panel(title, found.method, found.nodes, found.positions, links, captions)]
     if isinstance(layout, Map):
-        layout_links = _links_to_draw(subject, selection, with_links or network.n_links <= 3000)
+        layout_links, _ = _links_to_draw(network, layout, node, with_links or network.n_links <= 3000)
         panels.append(Panel("The network's own layout", "Layout", layout.nodes, layout.positions, layout_links))
 
-    node, group = selection.node, selection.group
-    lit = np.append(subject.nearest(node)[0], node) if node is not None else group
     emphasis = None if lit is None else Emphasis(lit, node, zoom)
     figure = node_maps(
         panels, subject.colourings[colour](), network.display_names, emphasis, 560 if solid else 400, lasso
     )
-    note = _note(found, network.n_nodes, len(panels) > 1, solid)
-    if with_links and network.n_links > MOST_LINKS:
-        note += f" The lines are {sample_note(MOST_LINKS, network.n_links, 'links')}."
+    note = _note(sampled, network.n_nodes, len(panels) > 1, solid) + map_view.sample_caveat(
+        sampled, found, network, lasso
+    )
+    if with_links and len(links) < network.n_links:
+        note += f" The lines are {sample_note(len(links), n_links, 'links among the drawn nodes')}."
     widgets.chart(figure, "explore_map", note, None if solid else selection.from_chart)
     map_view.show_wait(jobs, "PCA stands in for it.", "projection")
     if layout is not None and not isinstance(layout, Map) and not any(job.active for job in jobs):
         map_view.show_wait([layout], "", "layout")
 
 
-def _links_to_draw(subject: Subject, selection: Selection, everywhere: bool) -> np.ndarray | None:
-    network = subject.network
+def _links_to_draw(network: Network, found: Map, node: int | None, everywhere: bool) -> tuple[np.ndarray, int]:
+    """Links among the map's nodes, or else the selected node's; and how many there were to choose from."""
     if everywhere:
-        return network.pairs[sample(network.n_links, MOST_LINKS)]
-    if (node := selection.node) is None:
-        return None
-    others = network.neighbours(node)[:MOST_LINKS]
-    return np.column_stack([np.full_like(others, node), others])
+        pairs = found.nodes[np.column_stack(sparse.triu(network.adjacency[found.nodes][:, found.nodes]).nonzero())]
+    else:
+        others = np.empty(0, int) if node is None else network.neighbours(node)
+        pairs = np.column_stack([np.full_like(others, node or 0), others])
+    return pairs[sample(len(pairs), MOST_LINKS)], len(pairs)
 
 
 def _note(found: Map, n_nodes: int, with_layout: bool, solid: bool) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import normalize
 
 from netemb.analysis.groups import Contrast, cluster_names
-from netemb.analysis.neighbours import NEIGHBOURS, nearest
+from netemb.analysis.neighbours import nearest
 from netemb.figures.colouring import (
     Amounts,
     Categories,
@@ -26,15 +25,11 @@ from netemb.runs.result import Result
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    network: Network
     result: Result
-
-    @cached_property
-    def unit_rows(self) -> np.ndarray:
-        return normalize(self.result.embedding)
+    network: Network
 
     def nearest(self, node: int) -> tuple[np.ndarray, np.ndarray]:
-        return nearest(self.unit_rows, node, NEIGHBOURS)
+        return nearest(self.result.embedding, node)
 
     @cached_property
     def contrast(self) -> Contrast:
@@ -50,7 +45,7 @@ class Subject:
         everyone = np.arange(self.network.n_nodes)
         return [(name, members) for _, name, members in self.clusters.groups(everyone)]
 
-    @cached_property
+    @property
     def colourings(self) -> dict[str, Callable[[], Colouring]]:
         """The ways to colour that apply to this run, the most useful first."""
         network, arrays = self.network, self.result.arrays
@@ -81,6 +76,3 @@ class Subject:
         predicted, truth = self.result.arrays["predicted"], self.result.arrays["scored_labels"]
         codes = np.where((predicted < 0) | (truth < 0), -1, predicted != truth)
         return Categories("Prediction", codes, ["right", "wrong"], "not scored")
-
-
-subject_of = lru_cache(maxsize=3)(Subject)

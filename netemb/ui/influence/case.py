@@ -1,6 +1,6 @@
 """The run being questioned, with whatever is worked out once and asked for at every click."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -17,8 +17,8 @@ from netemb.runs.result import Result
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    network: Network
     result: Result
+    network: Network
 
     @cached_property
     def classes(self) -> list[str]:
@@ -46,6 +46,26 @@ class Case:
         table = predictions.predictions(self.result, self.network)
         return table[~table.known].drop(columns="known").dropna(axis=1, how="all")
 
+    @cached_property
+    def trace(self) -> Callable[[str], Trace]:
+        return lru_cache(maxsize=16)(self.explainer.explain)
+
+    @cached_property
+    def reach(self) -> Callable[[str], pd.DataFrame]:
+        return lru_cache(maxsize=4)(self.explainer.influenced_by)
+
+    @cached_property
+    def what_if(self) -> Callable[[str, tuple[str, ...], str | None], Trace]:
+        explainer = self.explainer
+        return lru_cache(maxsize=2)(lambda name, nodes, label: explainer.what_if(name, dict.fromkeys(nodes, label)))
+
+    @cached_property
+    def class_flows(self) -> np.ndarray:
+        """(predicted class, class of the sources), with rows that sum to 1."""
+        free, flows = self.seen == UNKNOWN, np.zeros((len(self.classes), len(self.classes)))
+        np.add.at(flows, self.result.arrays["proba"][free].argmax(axis=1), self.result.arrays["influence"][free])
+        return flows / np.maximum(flows.sum(axis=1, keepdims=True), 1e-300)
+
     def title(self, name: str) -> str:
         return self.network.display_names[self.network.positions[name]]
 
@@ -57,16 +77,3 @@ class Case:
             label = int(self.result.arrays["proba"][node].argmax()) if known or self.ranked_class is None else UNKNOWN
             actors[name] = Actor(node, self.title(name), label, [*self.classes, "ranked only"][label], known)
         return actors
-
-
-case_of = lru_cache(maxsize=2)(Case)
-
-
-@lru_cache(maxsize=16)
-def trace_of(case: Case, node: int) -> Trace:
-    return case.explainer.explain(case.network.names[node])
-
-
-@lru_cache(maxsize=4)
-def reach_of(case: Case, node: int) -> pd.DataFrame:
-    return case.explainer.influenced_by(case.network.names[node])

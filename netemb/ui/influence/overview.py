@@ -1,6 +1,5 @@
 """The run as a whole: its scores, its views, and who and which classes carry the most influence."""
 
-import numpy as np
 import streamlit as st
 
 from netemb.figures import theme
@@ -74,11 +73,6 @@ def _rounds(case: Case) -> None:
 
 def _class_to_class(case: Case) -> None:
     st.subheader("From class to class", anchor=False)
-    free = case.seen == UNKNOWN
-    flows = np.zeros((len(case.classes), len(case.classes)))
-    np.add.at(flows, case.result.arrays["proba"][free].argmax(axis=1), case.result.arrays["influence"][free])
-    flows /= np.maximum(flows.sum(axis=1, keepdims=True), 1e-300)
-    figure = heat_map(
-        flows, case.classes, case.classes, ("Predicted class", "Class of the sources", "Share of evidence"), ".0%"
-    )
+    titles = ("Predicted class", "Class of the sources", "Share of evidence")
+    figure = heat_map(case.class_flows, case.classes, case.classes, titles, ".0%")
     widgets.chart(figure, "class_to_class", "Each row shows where the evidence for one predicted class comes from.")

@@ -11,7 +11,7 @@ from netemb.runs.predictions import NO_EVIDENCE
 from netemb.ui import networks, services, state, text, widgets
 from netemb.ui.frame import page_link
 from netemb.ui.influence import overview, setup, trace_panel
-from netemb.ui.influence.case import Case, case_of
+from netemb.ui.influence.case import Case
 from netemb.ui.selection import Selection, search_box, search_matches
 
 EXAMPLE = "calls"
@@ -33,7 +33,7 @@ def show() -> None:
         return
 
     record = networks.pick_run(records)
-    case, selection = case_of(chosen.network, services.result(record)), Selection(chosen.network)
+    case, selection = services.derived(record, Case, chosen.network), Selection(chosen.network)
     known = np.count_nonzero(case.seen >= 0)
     with st.expander(
         f"{known:,} of {chosen.network.n_nodes:,} labels are known. Choose others",
@@ -64,18 +64,21 @@ def _orders(case: Case) -> list[str]:
     return [by_class.pop(sizes.argmin()), *usual, *by_class] if len(by_class) == 2 else usual + by_class
 
 
-def _ordered(case: Case, order: str) -> pd.DataFrame:
+def _ordered(case: Case, order: str, most: int | None = None) -> tuple[pd.DataFrame, int]:
+    """The first rows in that order, and how many there are in all."""
     table = case.predictions
     if case.ranked_class is not None:
-        return table.sort_values("influence", ascending=False, kind="stable")
-    if order.startswith("Ranked by "):
-        column = case.classes.index(order.removeprefix("Ranked by "))
-        table = table.assign(probability=case.result.arrays["proba"][table.index, column])
-    if order == "Wrong":
-        table = table[table["true"].notna() & (table["true"] != table.predicted) & (table.predicted != NO_EVIDENCE)]
-    # A node without evidence has only the class proportions, so it is the least sure whatever they are.
-    rank = np.where(table.predicted == NO_EVIDENCE, -1, table.probability)
-    return table.iloc[np.argsort(rank if order == "Least confident" else -rank, kind="stable")]
+        rank = table.influence
+    else:
+        if order.startswith("Ranked by "):
+            column = case.classes.index(order.removeprefix("Ranked by "))
+            table = table.assign(probability=case.result.arrays["proba"][table.index, column])
+        if order == "Wrong":
+            table = table[table["true"].notna() & (table["true"] != table.predicted) & (table.predicted != NO_EVIDENCE)]
+        # A node without evidence has only the class proportions, so it is the least sure whatever they are.
+        rank = table.probability.mask(table.predicted == NO_EVIDENCE, -1)
+    first = (-rank if order == "Least confident" else rank).nlargest(most or len(table))
+    return table.loc[first.index], len(table)
 
 
 def _predictions(case: Case, selection: Selection) -> int:
@@ -90,13 +93,15 @@ def _predictions(case: Case, selection: Selection) -> int:
     if case.predictions.empty:
         st.info("Every label is known, so there is nothing to predict. Choose fewer above.")
         return 0
-    table = _ordered(case, order)
-    shown = table.head(MOST_ROWS).rename(columns=str.capitalize)
+    table, count = _ordered(case, order, MOST_ROWS)
+    shown = table.rename(columns=str.capitalize)
     shown["Node"] = [case.title(name) for name in shown["Node"]]
-    note = f"{len(shown):,} of {len(table):,}. Click one for its trace."
+    note = f"{len(shown):,} of {count:,}. Click one for its trace."
     if case.ranked_class is not None:
         note = f"This is a ranking, not a probability. {note}"
     heading = f"P({shortened(order.removeprefix('Ranked by '), 10)})" if order.startswith("Ranked") else "P"
     config = {"Probability": widgets.number("%.2f", label=heading), "Influence": widgets.number("%.3f")}
-    widgets.table(shown, "predictions", note, selection.choose, lambda: table, column_config=config, height=400)
+    widgets.table(
+        shown, "predictions", note, selection.choose, lambda: _ordered(case, order)[0], column_config=config, height=400
+    )
     return int((table if len(table) else case.predictions).index[0])

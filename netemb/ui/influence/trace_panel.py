@@ -12,7 +12,7 @@ from netemb.models.influence.explainer import SOURCES_WITH_PATHS
 from netemb.models.influence.traces import Trace
 from netemb.runs.predictions import trace_table
 from netemb.ui import text, widgets
-from netemb.ui.influence.case import Case, reach_of, trace_of
+from netemb.ui.influence.case import Case
 from netemb.ui.selection import Selection, node_title
 
 MOST_ROWS = 200
@@ -24,17 +24,19 @@ def show_graph(case: Case, selection: Selection, node: int) -> None:
     if not case.has_traces:
         st.info("This run has no exact trace. The influence model gives one with its default estimator and mixing.")
         return
-    trace = trace_of(case, node)
+    trace = case.trace(case.network.names[node])
     text.write(trace.sentence(case.title), "lead")
+    if residual := trace.residual_note():
+        text.write(residual)
     if trace.is_known:
-        reach = reach_of(case, node).head(SOURCES_WITH_PATHS)
+        reach = case.reach(trace.node).head(SOURCES_WITH_PATHS)
         if reach.empty:
-            text.write("It reaches no unknown node.")
+            text.write(f"It reaches no unknown node{' by more than a trifle' if case.explainer.is_local else ''}.")
             return
         actors = case.actors([trace.node, *reach.node])
         figure = reach_graph(trace.node, dict(zip(reach.node, reach.share, strict=True)), actors)
-        note = f"The {len(reach)} of {len(reach_of(case, node)):,} nodes in whose traces it has the largest share."
-    elif trace.has_evidence:
+        note = f"The {len(reach)} of {len(case.reach(trace.node)):,} nodes in whose traces it has the largest share."
+    elif len(trace.sources):
         actors = case.actors([trace.node, *trace.paths["from"]])
         figure = trace_graph(trace, actors)
         note = f"The {trace.paths.source.nunique()} strongest of {len(trace.sources):,} sources, by their main paths."
@@ -55,10 +57,12 @@ def _by_node(case: Case, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def show_evidence(case: Case, selection: Selection, node: int) -> None:
-    trace, percent = trace_of(case, node), {"Share": widgets.number("%.2f%%")}
-    if trace.is_known and len(reach := reach_of(case, node)):
+    trace, percent = case.trace(case.network.names[node]), {"Share": widgets.number("%.2f%%")}
+    if trace.is_known and len(reach := case.reach(trace.node)):
         st.header("Whom it influences", anchor=False)
         note = f"Its share in each node's trace; {min(len(reach), MOST_ROWS):,} of {len(reach):,} nodes."
+        if case.explainer.is_local:
+            note += " Found by local push, so the shares are lower bounds and the faintest are left out."
         widgets.table(
             _by_node(case, reach),
             "influenced",
@@ -77,10 +81,10 @@ def show_evidence(case: Case, selection: Selection, node: int) -> None:
         _classes(trace)
     with right:
         st.header("From sources through views to classes", anchor=False)
-        titles = {name: case.title(name) for name in trace.sources.node}
-        widgets.chart(
-            sankey(trace, titles), "sankey", "A band's width is its share of the trace, and they add up to 100%."
-        )
+        note = "A band's width is its share of the trace, and they add up to 100%."
+        widgets.chart(sankey(trace, case.title), "sankey", note)
+    if trace.sources.empty:
+        return
 
     st.header("Sources and their paths", anchor=False)
     table = trace_table(trace)
@@ -101,7 +105,12 @@ def _classes(trace: Trace) -> None:
         names, values = [*names, "against: others"], [*values, classes.share[MOST_CLASSES:].sum()]
     colours += [class_colour(-1)] * 2
     figure = bars(
-        [*names, "unexplained"], [*values, trace.unexplained], colours, "Share of the trace", "Evidence", ".1%"
+        [*names, "unexplained"],
+        [*values, trace.unexplained - trace.residual],
+        colours,
+        "Share of the trace",
+        "Evidence",
+        ".1%",
     )
     widgets.chart(figure, "for_and_against", "Unexplained is the share of walks that fade before a known node.")
     if not trace.is_ranking:
@@ -132,7 +141,8 @@ def _what_if(case: Case, trace: Trace) -> None:
     )
     with outcome.container(key="what_if"):
         if changed:
-            after = case.explainer.what_if(trace.node, dict.fromkeys(changed, label))
+            with st.spinner("Following every walk"):
+                after = case.what_if(trace.node, tuple(changed), label)
             index = case.classes.index(trace.prediction)
             measure = "influence" if trace.is_ranking else "probability"
             before_value, after_value = (found.classes.proba[index] for found in (trace, after))

@@ -1,0 +1,95 @@
+"""Estimates, refusals, and a server that stays level. benchmarks/ measures the bytes."""
+
+import gc
+import re
+from collections import Counter
+
+import pytest
+from command import netemb_command
+from scipy import sparse
+from test_pages import fresh_services, opened  # noqa: F401
+
+import netemb
+from netemb import MODELS, InputError, NetVAE, Network
+from netemb.models import base, memory
+from netemb.runs.maps import MAPS_IN_MEMORY, Maps
+from netemb.runs.store import Store
+from netemb.ui import services
+
+
+@pytest.fixture(scope="module")
+def long_path():
+    return Network(sparse.eye_array(200_000, k=1))
+
+
+@pytest.fixture
+def one_gigabyte(monkeypatch):
+    monkeypatch.setattr(base, "room", lambda: 10**9)
+
+
+@pytest.mark.parametrize("key", MODELS)
+def test_an_estimate_grows_with_the_network(key, small):
+    assert base.LIBRARY_BYTES < MODELS[key]().memory(small) < MODELS[key]().memory(netemb.planted(2000))
+
+
+def test_a_refusal_names_settings_that_would_fit(long_path, one_gigabyte):
+    with pytest.raises(InputError, match=r"about \d\.\d GB of memory, and 1\.0 GB is free") as refusal:
+        NetVAE(hidden=2048, dimension=256).fit(long_path)
+    lowered = {name: int(value) for name, value in re.findall(r"(\w+) to (\d+)", str(refusal.value))}
+    assert lowered.keys() == {"hidden", "dimension"}
+    assert NetVAE(**lowered).refusal(long_path) is None
+
+
+def test_where_no_setting_would_do_it_says_so(monkeypatch):
+    monkeypatch.setattr(base, "room", lambda: 10**8)
+    assert "fewer nodes" in netemb_command("train", "karate")
+
+
+def test_a_containers_limit_counts(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "CONTAINER_LIMIT", tmp_path / "memory.max")
+    for content, is_limit in (("1000\n", True), ("max\n", False)):
+        memory.CONTAINER_LIMIT.write_text(content)
+        assert (memory.room() == 1000) == is_limit
+
+
+@pytest.mark.parametrize("page", ["Train", "Explore", "Compare", "Influence"])
+def test_a_page_gives_the_estimate_before_a_run_and_refuses_what_cannot_fit(page, monkeypatch):
+    app = opened(page, network="karate")
+    assert any("Needs about 0.5 GB" in note.proto.body for note in app.get("html"))
+    monkeypatch.setattr(base, "room", lambda: 10**8)
+    app.run()
+    assert "would need about" in app.warning[0].value
+    assert all(button.disabled for button in app.button)
+
+
+def test_fifty_runs_leave_no_more_open_than_thirty(monkeypatch):
+    monkeypatch.setattr(Maps, "of_run", lambda maps, result, *_: maps.pca(result))
+    assert MAPS_IN_MEMORY < 30
+
+    def ours():
+        gc.collect()
+        kinds = Counter(type(thing) for thing in gc.get_objects())
+        # The list of runs is meant to grow: a few hundred bytes of JSON for each.
+        listed = {"Record", "Spec", "Split", "Source", "Score"}
+        modules = ("netemb.", "torch.", "plotly.graph_objs")
+        return Counter(
+            {
+                kind.__name__: count
+                for kind, count in kinds.items()
+                if str(kind.__module__).startswith(modules) and kind.__name__ not in listed
+            }
+        )
+
+    train, levels = opened("Train", network="karate", models="NetVAE"), {}
+    train.number_input("setting_netvae_default_steps").set_value(2)
+    for seed in range(50):
+        train.number_input("seed").set_value(seed)
+        train.button[0].click().run()
+        assert all(job.finished.wait(120) for job in services.trainer().active())
+        opened("Explore", network="karate", projection="PCA", node="0")
+        if seed + 1 in (30, 50):
+            train.run()
+            levels[seed + 1] = ours()
+    assert len(Store().records()) == 50
+    assert levels[30]["Result"] >= 12
+    assert levels[50] - levels[30] == Counter()
