@@ -105,3 +105,18 @@ def test_an_unexpected_failure_becomes_a_message(worker):
     job = worker.submit(Job("key", "title"))
     assert job.finished.wait(60)
     assert job.error.startswith("Something unexpected went wrong (NotImplementedError)")
+
+
+def test_closing_waits_for_a_run_that_is_being_saved(karate, worker):
+    saving = threading.Event()
+
+    class SlowStore(Store):
+        def save(self, *arguments):
+            saving.set()
+            threading.Event().wait(4)
+            super().save(*arguments)
+
+    worker.submit(TrainingJob(Spec.of(karate, "svd"), karate, SOURCE, SlowStore()))
+    assert saving.wait(60)
+    worker.close()
+    assert len(Store().records()) == 1

@@ -7,7 +7,7 @@ from netemb.errors import NetembError, StorageError
 from netemb.network import Network
 from netemb.runs.cluster import run_on_cluster
 from netemb.runs.grid import Cell, Grid, run_here
-from netemb.runs.jobs import Job
+from netemb.runs.jobs import SAVING, Job
 from netemb.runs.result import Source
 from netemb.runs.store import Store
 
@@ -40,6 +40,7 @@ class GridJob(Job):
                 if isinstance(outcome, str):
                     self.failures[places[cell.spec.id]] = outcome
                 else:
+                    self.stage = SAVING
                     # The store holds on to a run that the disk refuses, so the table still fills.
                     with suppress(StorageError):
                         self.store.save(outcome, cell.network)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from netemb.errors import NetembError
 
 log = logging.getLogger(__name__)
+SAVING = "Saving"
 
 
 class Cancelled(Exception):
@@ -89,11 +90,17 @@ class Worker:
                 del self._jobs[job.key]
 
     def close(self) -> None:
-        """Ending the interpreter under a running torch kernel aborts it, so wait for the next checkpoint."""
-        for job in self.active():
+        """Ending the interpreter under a running torch kernel aborts it, so wait briefly for the next checkpoint.
+
+        A finished run that is being saved gets all the time it needs.
+        """
+        jobs = self.active()
+        for job in jobs:
             job.cancel()
         self._queue.put(None)
         self._thread.join(timeout=3)
+        if any(job.stage == SAVING for job in jobs):
+            self._thread.join()
 
     def _serve(self, warm_up: Callable[[], object]) -> None:
         try:

@@ -10,7 +10,7 @@ from netemb.analysis.sampling import sample
 from netemb.errors import StorageError
 from netemb.models.base import Step
 from netemb.network import Network
-from netemb.runs.jobs import Job
+from netemb.runs.jobs import SAVING, Job
 from netemb.runs.result import Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
@@ -35,6 +35,7 @@ class TrainingJob(Job):
         self.stage = "Preparing"
         result = run(self.spec, self.network, self.source, self._hear)
         self.checkpoint()
+        self.stage = SAVING
         # The store holds on to a run that the disk refuses, and every page says so until it is saved.
         with suppress(StorageError):
             self.store.save(result, self.network)
