@@ -8,7 +8,8 @@ from netemb.analysis.pairs import are_linked, top_common_neighbours, top_pairs
 from netemb.analysis.reconstruction import curve_ks, pair_count, ranked_part, running_precision
 from netemb.analysis.scores import Score
 from netemb.data.splits import HeldOutLinks
-from netemb.network import Network, from_pairs
+from netemb.matrices import from_pairs
+from netemb.network import Network
 
 
 def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: HeldOutLinks) -> dict[str, Score]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from netemb.network import entry_rows
+from netemb.matrices import entry_rows
 
 TILE = 1024
 

@@ -45,7 +45,9 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
 
     # Exact neighbours spare UMAP from compiling its own search, and Euclidean ones disconnect no point.
     count = min(NEIGHBOURS, len(rows) - 1)
-    distances, nearest = NearestNeighbors(n_neighbors=count).fit(rows).kneighbors(rows)
+    distances, nearest = NearestNeighbors(n_neighbors=count - 1).fit(rows).kneighbors()
+    # UMAP wants each row's first neighbour to be itself, which a search among equal rows does not promise.
+    distances, nearest = np.pad(distances, ((0, 0), (1, 0))), np.column_stack([np.arange(len(rows)), nearest])
     jitter = np.random.default_rng(0).normal(scale=1e-4, size=start.shape)
     warnings.filterwarnings("ignore", "precomputed_knn")
     return UMAP(

@@ -40,7 +40,7 @@ class _Meter:
         self.report(self.file.path.name, min(self.received / self.file.size, 1.0))
 
     def reset(self) -> None:
-        self.received = 0
+        """pooch resets and then reports Content-Length, which is too small for a file that travelled gzipped."""
 
     def close(self) -> None:
         pass

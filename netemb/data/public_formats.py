@@ -11,7 +11,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.io import loadmat
 
-from netemb.network import Network, from_pairs
+from netemb.matrices import from_pairs
+from netemb.network import Network
 
 
 def _classified(adjacency: Any, attributes: Any, node_classes: Any, **beside: Any) -> Network:

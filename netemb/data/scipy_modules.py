@@ -13,7 +13,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from netemb.data.archive import read_network, write_network
 from netemb.errors import StorageError
-from netemb.network import Network, from_pairs
+from netemb.matrices import from_pairs
+from netemb.network import Network
 from netemb.storage import cache_folder
 
 FEWEST_WORDS = 30

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from netemb.data.labels import labelled_by_column, labelled_by_list
 from netemb.errors import InputError
-from netemb.network import UNKNOWN, Network, from_pairs
+from netemb.matrices import from_pairs
+from netemb.network import UNKNOWN, Network
 
 TEST_SHARE, VALIDATION_SHARE = 0.10, 0.05
 FEWEST_LINKS = 20

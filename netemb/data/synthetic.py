@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from netemb.errors import InputError
-from netemb.network import Network, from_pairs
+from netemb.matrices import from_pairs
+from netemb.network import Network
 
 VOCABULARY = 1000
 WORDS_PER_NODE = 20

@@ -1,7 +1,7 @@
-"""A trace as a directed graph, and as a flow from sources through views to classes."""
+"""A trace as a directed graph."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +20,6 @@ DASHES = {
 }
 OTHER_DASH = "16px,4px,2px,4px,2px,4px"
 NODE_SIZE = 17
-SANKEY_SOURCES = 8
 
 
 @dataclass(frozen=True)
@@ -150,49 +149,3 @@ def _actors(
         "cliponaxis": False,
         "showlegend": False,
     }
-
-
-def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
-    """The flows add up to 1, with the unexplained rest as a flow of its own."""
-    classes = trace.classes.label.tolist()
-    nodes: dict[tuple[str, str], tuple[str, str]] = {}
-    flows: dict[tuple[tuple[str, str], tuple[str, str], str], float] = defaultdict(float)
-    strongest, weaker = trace.sources[:SANKEY_SOURCES], trace.by_view[SANKEY_SOURCES:]
-    pooled = weaker.groupby(trace.sources.label[SANKEY_SOURCES:], sort=False).sum()
-    rows = [*zip(strongest.node, strongest.label, trace.by_view.to_numpy(), strict=False)]
-    rows += [(None, label, shares) for label, shares in zip(pooled.index, pooled.to_numpy(), strict=True)]
-    for name, label, shares in rows:
-        colour = theme.class_colour(classes.index(label))
-        source = ("rest", "") if name is None else ("source", name)
-        nodes[source] = ("weaker sources", theme.GREY) if name is None else (title(name), colour)
-        nodes["class", label] = (label, colour)
-        for view, share in zip(trace.by_view.columns, shares, strict=True):
-            nodes["view", view] = (view, theme.GREY)
-            flows[source, ("view", view), colour] += share
-            flows[("view", view), ("class", label), colour] += share
-    nodes["none", "start"] = ("no source", theme.FAINT)
-    for name, share in (("unexplained", trace.unexplained - trace.residual), ("residual", trace.residual)):
-        nodes["none", name] = (name, theme.FAINT)
-        flows[("none", "start"), ("none", name), theme.GREY] = share
-
-    order = list(nodes)
-    drawn = [(start, end, colour, share) for (start, end, colour), share in flows.items() if share > 1e-4]
-    diagram = {
-        "type": "sankey",
-        "valueformat": ".1%",
-        "textfont": {"size": 12, "shadow": "none"},
-        "node": {
-            "label": [theme.plain(caption, 22) for caption, _ in nodes.values()],
-            "color": [colour for _, colour in nodes.values()],
-            "thickness": 12,
-            "pad": 13,
-            "line": {"width": 0},
-        },
-        "link": {
-            "source": [order.index(flow[0]) for flow in drawn],
-            "target": [order.index(flow[1]) for flow in drawn],
-            "color": [theme.translucent(flow[2], 0.25) for flow in drawn],
-            "value": [flow[3] for flow in drawn],
-        },
-    }
-    return theme.figure([diagram], 340, margin={"l": 4, "r": 4, "t": 10, "b": 14})

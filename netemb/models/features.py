@@ -8,8 +8,9 @@ from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from netemb.matrices import entry_rows, with_values
 from netemb.models.products import product
-from netemb.network import Network, entry_rows, with_values
+from netemb.network import Network
 
 FEWEST_WEIGHTED_WORDS = 100
 

@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import ArpackError, eigsh
 
+from netemb.matrices import from_pairs, undirected
 from netemb.models.linear import standard_rows
 from netemb.models.walks import draw_neighbours
-from netemb.network import Network, from_pairs, undirected
+from netemb.network import Network
 
 LEADING_DIRECTIONS = 16
 SAMPLED_WALKS = 50_000

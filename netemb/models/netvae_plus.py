@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from netemb.matrices import with_values
 from netemb.models.base import Listener, Model
 from netemb.models.features import Features, principal_rows, smoothed, unit_rows
 from netemb.models.influence.neighbourhood import neighbourhood
@@ -15,7 +16,7 @@ from netemb.models.link_trust import link_signs
 from netemb.models.netvae import NetVAE
 from netemb.models.parameters import device_parameter, parameter
 from netemb.models.similar import most_similar, mutual_graph
-from netemb.network import Network, with_values
+from netemb.network import Network
 
 CONTENT_DIMENSION, GUIDE_DIMENSION = 96, 64
 ALIKE_NODES = 15

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from netemb.network import with_values
+from netemb.matrices import with_values
 
 
 def _summable(graph: sparse.csr_array) -> sparse.csr_array:

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from html import escape
 
-import numpy as np
 import streamlit as st
 
 from netemb.analysis.scores import TITLES
@@ -20,8 +18,9 @@ from netemb.runs.grid import MOST_SEEDS, TASKS, Grid, Variant
 from netemb.runs.grid_job import GridJob
 from netemb.runs.presets import PRESETS
 from netemb.runs.result import Source
-from netemb.runs.scoreboard import SECONDS, Board, Scoreboard
+from netemb.runs.scoreboard import SECONDS, Scoreboard
 from netemb.ui import networks, progress, services, text, widgets
+from netemb.ui.board import board_html
 
 OWN_GRID = "own"
 TASK_TITLES = {"nodes": "Classify and cluster", "links": "Held-out links", "few-labels": "Few labels"}
@@ -38,10 +37,9 @@ def _hash_and_size(name: str, _version: int) -> tuple[str, int]:
 
 
 def _at_hand(names: list[str]) -> dict[str, tuple[str, int]]:
-    """The networks that can be read without a download."""
     found = {}
     for name in names:
-        if name not in CATALOGUE or not CATALOGUE[name].bytes_to_fetch:
+        if networks.at_hand(name):
             with text.errors_shown(), st.spinner("Reading networks"):
                 found[name] = _hash_and_size(name, networks.version(name))
     return found
@@ -133,7 +131,7 @@ def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
     job = job if job and job.grid == grid else None
     scoreboard = Scoreboard(grid, (job.hashes if job else {}) | hashes, services.store())
     board = scoreboard.board(metric)
-    st.html(_html(board))
+    st.html(board_html(board))
     total = len(grid.networks) * len(grid.variants) * grid.seeds
     note = f"{scoreboard.finished} of {total} cells are stored" + (
         ": press Run for the rest." if scoreboard.finished < total else "."
@@ -166,31 +164,3 @@ def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
             text.error(message)
         for (network, model), reason in list(job.failures.items()):
             text.error(f"{model} on {network}: {reason}")
-
-
-def _html(board: Board) -> str:
-    def ours(model: str, network: str) -> str:
-        mean, spread = board.mean.loc[model, network], board.spread.loc[model, network]
-        if np.isnan(mean):
-            return '<td class="absent">–</td>'
-        value = f"<b>{mean:.1f}</b>" if board.is_best(model, network) else f"{mean:.1f}"
-        return f"<td>{value}{'' if np.isnan(spread) else f'<small> ±{spread:.1f}</small>'}</td>"
-
-    def theirs(model: str, network: str) -> str:
-        value = board.published.loc[model, network]
-        return f'<td class="published">{"" if np.isnan(value) else f"{value:.2f}"}</td>'
-
-    beside = {network: bool(board.published[network].notna().any()) for network in board.mean}
-    head = "".join(f'<th colspan="{1 + has}">{escape(network)}</th>' for network, has in beside.items())
-    rows = [f"<tr><th>{escape(board.title)}</th>{head}</tr>"]
-    if any(beside.values()):
-        kinds = "".join(
-            "<th>ours</th>" + ('<th class="published">published</th>' if has else "") for has in beside.values()
-        )
-        rows.append(f'<tr class="kinds"><th></th>{kinds}</tr>')
-    for model in board.mean.index:
-        cells = "".join(
-            ours(model, network) + (theirs(model, network) if has else "") for network, has in beside.items()
-        )
-        rows.append(f"<tr><th>{escape(model)}</th>{cells}</tr>")
-    return f'<div class="board"><table>{"".join(rows)}</table></div>'

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 import streamlit as st
+from cachetools.func import lru_cache
 
 from netemb.data.catalogue import CATALOGUE
 from netemb.data.download import fetch
@@ -30,10 +30,16 @@ def version(name: str) -> int:
     return 0 if name in CATALOGUE else kept_path(name).stat().st_mtime_ns
 
 
+def at_hand(name: str) -> bool:
+    """Whether it can be read without a download."""
+    return not CATALOGUE[name].bytes_to_fetch if name in CATALOGUE else name in network_names()
+
+
 def named(name: str) -> Network:
     return _named(name, version(name))
 
 
+# Unlike the standard library's, this cache has a second thread wait for the first one's answer.
 @lru_cache(maxsize=3)
 def _named(name: str, _version: int) -> Network:
     return read_named(name)
@@ -81,7 +87,7 @@ def pick_network() -> tuple[str, Source]:
 def open_network(key: str, source: Source) -> Chosen:
     if key not in network_names():
         return Chosen(stored(key), source)
-    if key in CATALOGUE and CATALOGUE[key].bytes_to_fetch:
+    if not at_hand(key):
         _download(key)
     with st.spinner("Reading the network"):
         return Chosen(named(key), source)
@@ -90,9 +96,8 @@ def open_network(key: str, source: Source) -> Chosen:
 def key_of(record: Record) -> str:
     """What to put in the URL for the run's network: its name, if that still stands for the same content."""
     name = record.source.name
-    at_hand = name in network_names() and not (name in CATALOGUE and CATALOGUE[name].bytes_to_fetch)
     with suppress(NetembError):
-        if at_hand and named(name).hash == record.spec.network:
+        if at_hand(name) and named(name).hash == record.spec.network:
             return name
     return record.spec.network
 

@@ -49,7 +49,8 @@ def _weight(run: _OpenRun) -> int:
     return min(max(run.result.nbytes, OPEN_BYTES // 12), OPEN_BYTES // 2)
 
 
-@cached(LRUCache(OPEN_BYTES, _weight), lambda record: (record.id, record.created), threading.Lock())
+# A click starts a new script thread while the old one runs on. The condition keeps both from reading one run.
+@cached(LRUCache(OPEN_BYTES, _weight), lambda record: (record.id, record.created), condition=threading.Condition())
 def _open(record: Record) -> _OpenRun:
     return _OpenRun(store().result(record.id))
 

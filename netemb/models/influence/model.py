@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.errors import InputError, unknown
+from netemb.matrices import undirected
 from netemb.models.base import Listener, Step
 from netemb.models.influence.budget import Budget
 from netemb.models.influence.evidence import Evidence
@@ -19,7 +20,7 @@ from netemb.models.influence.views import Graph, build_graphs
 from netemb.models.influence.weights import view_weights
 from netemb.models.linear import linear_probabilities, standard_rows
 from netemb.models.parameters import parameter
-from netemb.network import Network, undirected
+from netemb.network import Network
 
 BUILT_IN_VIEWS = ("links", "structure", "attributes")
 # In the joined embedding, a view that does not predict the labels is faint but still there.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from netemb.matrices import with_values
 from netemb.models.influence.budget import Budget
 from netemb.models.influence.propagation import SHARPNESS, class_scales, normalised, one_hot, propagate
-from netemb.network import with_values
 
 FOLDS = 5
 ALL_LABELS = FOLDS

@@ -5,8 +5,9 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from netemb.matrices import entry_rows
 from netemb.models.vae.layers import beside
-from netemb.network import Network, entry_rows
+from netemb.network import Network
 
 SMALLEST_RATE = 1e-12
 # Modules start out linking mostly within themselves. From a flat start, memberships get no gradient.

@@ -10,9 +10,9 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from netemb.matrices import entry_rows
 from netemb.models.features import Features
 from netemb.models.vae.layers import Dense, beside
-from netemb.network import entry_rows
 
 
 class _CrossEntropy(torch.autograd.Function):

@@ -5,9 +5,10 @@ import pandas as pd
 import streamlit as st
 
 from netemb.figures.colouring import Categories
+from netemb.figures.sankey import sankey
 from netemb.figures.summaries import bars
 from netemb.figures.theme import class_colour
-from netemb.figures.trace import reach_graph, sankey, trace_graph
+from netemb.figures.trace import reach_graph, trace_graph
 from netemb.models.influence.explainer import SOURCES_WITH_PATHS
 from netemb.models.influence.traces import Trace
 from netemb.runs.predictions import trace_table
