@@ -29,7 +29,7 @@ def one_gigabyte(monkeypatch):
 
 @pytest.mark.parametrize("key", MODELS)
 def test_an_estimate_grows_with_the_network(key, small):
-    assert base.LIBRARY_BYTES < MODELS[key]().memory(small) < MODELS[key]().memory(netemb.planted(2000))
+    assert base.BASE_BYTES < MODELS[key]().memory(small) < MODELS[key]().memory(netemb.planted(2000))
 
 
 def test_a_refusal_names_settings_that_would_fit(long_path, one_gigabyte):
@@ -55,7 +55,7 @@ def test_a_containers_limit_counts(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", ["Train", "Explore", "Compare", "Influence"])
 def test_a_page_gives_the_estimate_before_a_run_and_refuses_what_cannot_fit(page, monkeypatch):
     app = opened(page, network="karate")
-    assert any("Needs about 0.5 GB" in note.proto.body for note in app.get("html"))
+    assert any(re.search(r"Needs about 0\.\d GB", note.proto.body) for note in app.get("html"))
     monkeypatch.setattr(base, "room", lambda: 10**8)
     app.run()
     assert "would need about" in app.warning[0].value

@@ -16,8 +16,8 @@ from netemb.models.parameters import Parameter
 from netemb.network import Network
 
 LARGEST_SEED = 2**32 - 1
-# Python, NumPy, scikit-learn and torch, before any network.
-LIBRARY_BYTES = 500_000_000
+# Python with NumPy and scikit-learn, before any network; and what a model's heavy libraries add.
+BASE_BYTES, LIBRARY_BYTES = 300_000_000, 200_000_000
 
 
 def _gpu_refusal() -> str | None:
@@ -107,11 +107,11 @@ class Model(BaseEstimator):
 
     def memory(self, network: Network) -> int:
         """An estimate of the process's peak, in bytes, while this model is fitted to the network and scored."""
-        return LIBRARY_BYTES + network.nbytes + int(self._working_bytes(network))
+        return BASE_BYTES + LIBRARY_BYTES * bool(self.libraries) + network.nbytes + int(self._working_bytes(network))
 
     def _working_bytes(self, network: Network) -> float:
         """What a run holds besides the network. benchmarks/memory_estimates.py sets each against a measurement."""
-        return 20 * network.n_nodes * getattr(self, "dimension", 64) + 60 * network.n_links + 40 * network.n_values
+        return 20 * network.n_nodes * getattr(self, "dimension", 64) + 20 * network.n_links + 30 * network.n_values
 
     def machine_refusal(self, network: Network) -> str | None:
         """Why this computer cannot run it: it has no GPU, or too little memory."""

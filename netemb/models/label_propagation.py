@@ -24,7 +24,7 @@ class LabelPropagation(TraceableModel):
     damping: float = parameter(0.97, "The chance that a walk goes on at each step.", 0.01, 0.98)
 
     def _working_bytes(self, network: Network) -> float:
-        return 60 * network.n_nodes * len(network.classes) + 100 * network.n_links
+        return 60 * network.n_nodes * len(network.classes) + 60 * network.n_links
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         assert network.labels is not None

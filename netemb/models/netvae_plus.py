@@ -56,7 +56,7 @@ class NetVAEPlus(Model):
     device: str = device_parameter()
 
     def _working_bytes(self, network: Network) -> float:
-        return 4500 * network.n_nodes + 60 * network.n_links + 30 * network.n_values
+        return (4000 + 6 * self.dimension) * network.n_nodes + 60 * network.n_links + 30 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         features = Features.of(network.attributes, network.n_nodes)

@@ -31,7 +31,7 @@ class GCN(SemiSupervisedModel):
         return [network.links]
 
     def _working_bytes(self, network: Network) -> float:
-        per_graph = 40 * (self.dimension + len(network.classes)) * network.n_nodes + 300 * network.n_links
+        per_graph = 24 * (self.dimension + len(network.classes)) * network.n_nodes + 200 * network.n_links
         return per_graph + 100 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
@@ -74,7 +74,7 @@ class NGCN(GCN):
     summary: ClassVar[str] = "One GCN over the links and one over likeness of role, joined."
 
     def _working_bytes(self, network: Network) -> float:
-        return (2 + len(network.layers)) * super()._working_bytes(network)
+        return (1.5 + len(network.layers)) * super()._working_bytes(network)
 
     def _graphs(self, network: Network, random: np.random.Generator) -> list[sparse.csr_array]:
         [role] = build_graphs(network, ["structure"], {}, 1, random)

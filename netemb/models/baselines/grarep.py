@@ -23,7 +23,7 @@ class GraRep(Model):
     orders: int = parameter(4, "The longest walk.", 1, 10)
 
     def _working_bytes(self, network: Network) -> float:
-        return 9 * network.n_nodes**2 + 20 * network.n_nodes * self.dimension
+        return 8 * network.n_nodes**2 + 20 * network.n_nodes * self.dimension
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         n_nodes, step = network.n_nodes, transitions(network.adjacency).astype(np.float32)

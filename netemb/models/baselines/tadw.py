@@ -30,7 +30,7 @@ class TADW(Model):
     penalty: float = parameter(0.2, "Weight of the factors' squared lengths.", 1e-4, 100)
 
     def _working_bytes(self, network: Network) -> float:
-        return 32 * TEXT_DIMENSION * network.n_nodes + super()._working_bytes(network)
+        return 26 * TEXT_DIMENSION * network.n_nodes + super()._working_bytes(network)
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         step, rank, ridge = transitions(network.adjacency), self.dimension // 2, self.penalty / 2

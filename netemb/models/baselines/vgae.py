@@ -30,8 +30,8 @@ class VGAE(Model):
         return self.embedding_
 
     def _working_bytes(self, network: Network) -> float:
-        per_node = (24 if network.n_values else 40) * self.hidden + 40 * self.dimension
-        return per_node * network.n_nodes + (200 + 32 * self.dimension) * network.n_links + 100 * network.n_values
+        per_node = (16 if network.n_values else 32) * self.hidden + 32 * self.dimension
+        return per_node * network.n_nodes + (200 + 22 * self.dimension) * network.n_links + 70 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         import torch
