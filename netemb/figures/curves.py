@@ -59,7 +59,7 @@ def precision_curves(
         traces,
         320,
         xaxis=theme.axis("k, the number of top-ranked pairs", **_log_ticks(ks.max())),
-        yaxis=theme.axis("Precision@k", rangemode="tozero", tickformat=".0%", hoverformat=".2%"),
+        yaxis=theme.axis("Precision@k", rangemode="tozero", tickformat="~%", hoverformat=".2%"),
         hovermode="x unified",
     )
 
@@ -107,6 +107,6 @@ def round_scores(accuracies: Sequence[float]) -> go.Figure:
         [line | {"mode": "lines+markers"}],
         200,
         xaxis=theme.axis("EM round", dtick=max(1, len(accuracies) // 8), zeroline=False),
-        yaxis=theme.axis("Micro-F1", tickformat=".1%", range=[middle - reach, middle + reach]),
+        yaxis=theme.axis("Micro-F1", tickformat=".1%", range=[middle - reach, min(middle + reach, 1.002)]),
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
     )

@@ -8,23 +8,24 @@ import numpy as np
 import plotly.graph_objects as go
 
 from netemb.figures import theme
-from netemb.figures.colouring import Amounts, Colouring
+from netemb.figures.colouring import Amounts, Categories, Colouring
 
 # Browsers cap WebGL contexts, so only large maps use one.
 MOST_FOR_SVG = 1_500
 GAP = 0.04
+CAPTION_STYLE = {"showarrow": False, "font": {"size": 11, "color": "white"}, "bgcolor": "rgba(45,50,62,0.72)"}
 
 
 @dataclass(frozen=True)
 class Panel:
-    """nodes: sorted. links: (e, 2) nodes to join with lines. captions: text to put over groups of nodes."""
+    """nodes: sorted. links: (e, 2) nodes to join with lines. captions: groups to put their names over."""
 
     title: str
     axis: str
     nodes: np.ndarray
     positions: np.ndarray
     links: np.ndarray | None = None
-    captions: Sequence[tuple[str, np.ndarray]] = ()
+    captions: Categories | None = None
 
     def locate(self, nodes: np.ndarray) -> np.ndarray:
         """The positions of these nodes; NaN for those that the map leaves out."""
@@ -198,12 +199,10 @@ def _captions(panel: Panel, suffix: str) -> list[dict[str, Any]]:
     low, extent = panel.positions.min(axis=0), np.maximum(np.ptp(panel.positions, axis=0), 1e-9)
     placed: list[tuple[np.ndarray, float]] = []
     captions = []
-    for text, members in sorted(panel.captions, key=lambda caption: -len(caption[1])):
-        inside = panel.positions[np.isin(panel.nodes, members)]
-        if not len(inside):
-            continue
+    groups = panel.captions.groups(panel.nodes) if panel.captions else []
+    for _, text, places in sorted(groups, key=lambda group: -len(group[2])):
         half_width = 0.008 * min(len(text), 26) + 0.01
-        centre = (np.median(inside, axis=0) - low) / extent
+        centre = (np.median(panel.positions[places], axis=0) - low) / extent
         centre[0] = np.clip(centre[0], half_width - 0.05, 1.05 - half_width)
         for spot in (centre + np.array([0, lift]) for lift in (0.05, -0.05, 0.11, -0.11)):
             if 0 < spot[1] < 1.03 and not any(
@@ -212,19 +211,7 @@ def _captions(panel: Panel, suffix: str) -> list[dict[str, Any]]:
             ):
                 placed.append((spot, half_width))
                 x, y = (low + spot * extent).tolist()
-                captions.append(
-                    {
-                        "x": x,
-                        "y": y,
-                        "xref": f"x{suffix}",
-                        "yref": f"y{suffix}",
-                        "text": theme.plain(text, 26),
-                    }
-                    | {
-                        "showarrow": False,
-                        "font": {"size": 11, "color": "white"},
-                        "bgcolor": "rgba(45,50,62,0.72)",
-                    }
-                )
+                where = {"x": x, "y": y, "xref": f"x{suffix}", "yref": f"y{suffix}"}
+                captions.append(where | CAPTION_STYLE | {"text": theme.plain(text, 26)})
                 break
     return captions

@@ -9,11 +9,15 @@ from netemb.figures import theme
 from netemb.models.influence.traces import Trace
 
 NAMED_SOURCES = 8
+# Classes with less are drawn as one, or their names would cover each other.
+LEAST_CLASS_SHARE = 0.02
 
 
 def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
     """The flows add up to 1, with the unexplained rest as a flow of its own."""
     classes = trace.classes.label.tolist()
+    small = trace.classes[trace.classes.share.between(0, LEAST_CLASS_SHARE * trace.classes.share.sum(), "neither")]
+    faint = set(small.label) - {trace.prediction} if len(small) > 1 else set()
     nodes: dict[tuple[str, str], tuple[str, str]] = {}
     flows: dict[tuple[tuple[str, str], tuple[str, str], str], float] = defaultdict(float)
     strongest, weaker = trace.sources[:NAMED_SOURCES], trace.by_view[NAMED_SOURCES:]
@@ -24,11 +28,13 @@ def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
         colour = theme.class_colour(classes.index(label))
         source = ("rest", "") if name is None else ("source", name)
         nodes[source] = ("weaker sources", theme.GREY) if name is None else (title(name), colour)
-        nodes["class", label] = (label, colour)
+        end = ("faint", "") if label in faint else ("class", label)
+        nodes[end] = ("other classes", theme.GREY) if label in faint else (label, colour)
+        colour = nodes[end][1]
         for view, share in zip(trace.by_view.columns, shares, strict=True):
             nodes["view", view] = (view, theme.GREY)
             flows[source, ("view", view), colour] += share
-            flows[("view", view), ("class", label), colour] += share
+            flows[("view", view), end, colour] += share
     nodes["none", "start"] = ("no source", theme.FAINT)
     for name, share in (("unexplained", trace.unexplained - trace.residual), ("residual", trace.residual)):
         nodes["none", name] = (name, theme.FAINT)

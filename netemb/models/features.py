@@ -119,10 +119,10 @@ def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric
     return result
 
 
-def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Generator) -> np.ndarray:
+def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Generator, steps: int = 6) -> np.ndarray:
     """(n, dimension) unit rows of noise, averaged along the graph until nodes in one neighbourhood agree."""
     step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
-    for _ in range(6):
+    for _ in range(steps):
         rows = product(step, rows)
         rows = normalize(rows - rows.mean(axis=0))
     return rows

@@ -117,7 +117,9 @@ class Maps:
             self._remember(key, Map("Layout", nodes, projections.spring_layout(network.links)))
 
         def make(job: Job) -> Map:
-            rows = diffused_noise(network.links, 48, np.random.default_rng(0))[nodes]
+            # The sparser the sample, the further the noise must spread before any two drawn nodes agree.
+            steps = 6 + round(5 * np.log(network.n_nodes / len(nodes)))
+            rows = diffused_noise(network.links, 48, np.random.default_rng(0), steps)[nodes]
             return Map("Layout", nodes, self._process.project(rows, "UMAP", 2, job.checkpoint))
 
         return self._obtain(key, "The network's layout", make)

@@ -37,7 +37,7 @@ def maps_or_pca(results: Sequence[Result], method: str, dimensions: int = 2) -> 
 def sample_caveat(sampled: Map, drawn: Map, network: Network, lasso: bool) -> str:
     """What a selection means on a map that shows only a sample."""
     if len(drawn.nodes) > len(sampled.nodes):
-        return " Selected nodes outside the sample are put among their nearest within it."
+        return " A model's map puts selected nodes from outside the sample among their nearest within it."
     return " A lasso takes only drawn nodes." if lasso and len(sampled.nodes) < network.n_nodes else ""
 
 

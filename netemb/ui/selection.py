@@ -50,6 +50,7 @@ def _searchable(network: Network) -> list[pd.Series]:
     return [pd.Series(names, dtype=str).str.lower() for names in lists]
 
 
+@lru_cache(maxsize=2)
 def find_nodes(network: Network, query: str) -> np.ndarray:
     """The exact name first, then the same in any letter case, then the best-linked names that contain it."""
     rank = np.zeros(network.n_nodes, int)

@@ -74,7 +74,7 @@ def _maps(subject: Subject, selection: Selection, title: str) -> None:
         lit = np.append(subject.nearest(node)[0], node)
         found = sampled.including(np.append(lit, network.neighbours(node)[:MOST_ADDED]), subject.result.embedding)
     links, n_links = _links_to_draw(network, found, node, with_links)
-    captions = subject.cluster_captions if with_names else ()
+    captions = subject.clusters if with_names else None
     panels = [Panel(title, found.method, found.nodes, found.positions, links, captions)]
     if isinstance(layout, Map):
         layout_links, _ = _links_to_draw(network, layout, node, with_links or network.n_links <= 3000)

@@ -40,11 +40,6 @@ class Subject:
         found = self.result.arrays["clusters"]
         return Categories("Cluster", found, cluster_names(self.network, found))
 
-    @cached_property
-    def cluster_captions(self) -> list[tuple[str, np.ndarray]]:
-        everyone = np.arange(self.network.n_nodes)
-        return [(name, members) for _, name, members in self.clusters.groups(everyone)]
-
     @property
     def colourings(self) -> dict[str, Callable[[], Colouring]]:
         """The ways to colour that apply to this run, the most useful first."""
