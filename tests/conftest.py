@@ -3,11 +3,13 @@ from functools import cache
 
 import numpy as np
 import pytest
+import streamlit as st
 from hypothesis import settings
 
 import netemb
 from netemb.data.catalogue import CATALOGUE
 from netemb.data.synthetic import planted
+from netemb.runs.maps import Maps
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -45,3 +47,10 @@ def karate():
 @pytest.fixture
 def random():
     return np.random.default_rng(0)
+
+
+@pytest.fixture
+def fresh_services(monkeypatch):
+    """For pages that run in this process: a store in this test's home, and no UMAP compiling beside it."""
+    monkeypatch.setattr(Maps, "warm_up", lambda _: None)
+    st.cache_resource.clear()

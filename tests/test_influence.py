@@ -15,11 +15,11 @@ import netemb
 from netemb import InfluenceModel, InputError, Network
 from netemb.data.splits import Split
 from netemb.models import similar
-from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.strength import Strength
 from netemb.models.influence.structure import alike_in_role, ring_sequences, warping_distance
 from netemb.models.influence.views import Graph
 from netemb.models.influence.weights import mixture_weights, view_weights
+from netemb.models.neighbourhood import neighbourhood
 from netemb.runs.result import Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec

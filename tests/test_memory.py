@@ -5,9 +5,9 @@ import re
 from collections import Counter
 
 import pytest
+from app_runner import opened
 from command import netemb_command
 from scipy import sparse
-from test_pages import fresh_services, opened  # noqa: F401
 
 import netemb
 from netemb import MODELS, InputError, NetVAE, Network
@@ -15,6 +15,8 @@ from netemb.models import base, memory
 from netemb.runs.maps import MAPS_IN_MEMORY, Maps
 from netemb.runs.store import Store
 from netemb.ui import services
+
+pytestmark = pytest.mark.usefixtures("fresh_services")
 
 
 @pytest.fixture(scope="module")

@@ -1,30 +1,15 @@
 """Every page on odd networks, by Streamlit's own test runner. Clicks are tested in a browser."""
 
-from pathlib import Path
-
 import pytest
-import streamlit as st
+from app_runner import opened
 from odd import REFUSABLE, odd_networks, quick
-from streamlit.testing.v1 import AppTest
 
 import netemb
-from netemb.runs.maps import Maps
 from netemb.runs.store import Store
 from netemb.ui.frame import PAGES
 
 NETWORKS = odd_networks() | REFUSABLE
-
-
-@pytest.fixture(autouse=True)
-def fresh_services(monkeypatch):
-    monkeypatch.setattr(Maps, "warm_up", lambda _: None)
-    st.cache_resource.clear()
-
-
-def opened(page, **query):
-    app = AppTest.from_file(Path(__file__).parents[1] / "app.py", default_timeout=120).switch_page(PAGES[page][0])
-    app.query_params.update(query)
-    return app.run()
+pytestmark = pytest.mark.usefixtures("fresh_services")
 
 
 @pytest.mark.parametrize("name", NETWORKS)

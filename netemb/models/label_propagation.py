@@ -7,9 +7,9 @@ import numpy as np
 
 from netemb.models.base import Listener
 from netemb.models.influence.evidence import Evidence
-from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.traceable import TraceableModel
 from netemb.models.influence.views import Graph
+from netemb.models.neighbourhood import neighbourhood
 from netemb.models.parameters import parameter
 from netemb.network import Network
 

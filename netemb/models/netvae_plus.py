@@ -9,10 +9,11 @@ from sklearn.preprocessing import normalize
 
 from netemb.matrices import with_values
 from netemb.models.base import Listener, Model
+from netemb.models.budget import Budget
 from netemb.models.features import Features, principal_rows, smoothed, unit_rows
-from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.linear import standard_rows
 from netemb.models.link_trust import link_signs
+from netemb.models.neighbourhood import neighbourhood
 from netemb.models.netvae import NetVAE
 from netemb.models.parameters import device_parameter, parameter
 from netemb.models.similar import most_similar, mutual_graph
@@ -20,7 +21,7 @@ from netemb.network import Network
 
 CONTENT_DIMENSION, GUIDE_DIMENSION = 96, 64
 ALIKE_NODES = 15
-HOPS, NODES_PER_ROW, SURROUNDINGS_DIMENSION = 8, 100, 32
+HOPS, SURROUNDINGS_DIMENSION = 8, 32
 # Without attributes NetVAE is weak, and has only the links that the content was made from.
 VAE_SHARE_WITHOUT_ATTRIBUTES = 0.4
 # The structure term keeps a tenth of its weight however poor the links, so that the modules are still learned.
@@ -102,6 +103,7 @@ def _among_alike(rows: np.ndarray, amount: float, random: np.random.Generator) -
 
 def _surroundings(network: Network, random: np.random.Generator) -> np.ndarray:
     """Content for a network without attributes: the nodes that short walks meet, as its words."""
-    met = neighbourhood(network.links, HOPS, NODES_PER_ROW, random)[0] + sparse.eye_array(network.n_nodes, format="csr")
+    count = Budget.of(network.n_nodes).surrounding_nodes
+    met = neighbourhood(network.links, HOPS, count, random)[0] + sparse.eye_array(network.n_nodes, format="csr")
     rows = with_values(met, np.sqrt(met.data / np.sqrt(network.degrees[met.indices] + 1)))
     return principal_rows(unit_rows(rows).astype(np.float32), SURROUNDINGS_DIMENSION, random)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from netemb.models.influence.budget import Budget
-from netemb.models.influence.propagation import arrivals, normalised, one_hot, propagate
+from netemb.models.budget import Budget
+from netemb.models.influence.propagation import EXACT, Push, arrivals, normalised, one_hot, propagate
 from netemb.models.influence.views import Graph
 
 MOST_STEPS = 1000
@@ -67,29 +67,31 @@ class Evidence:
         others = self.proportions == 0
         return influence + np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0) * others / max(others.sum(), 1)
 
-    def shares_of(self, node: int, least: float = 0) -> np.ndarray:
-        """(graphs, n): w_v B_v[node, s]. A known node is its own source. `least` makes it a local push."""
+    def shares_of(self, node: int, push: Push = EXACT) -> np.ndarray:
+        """(graphs, n): w_v B_v[node, s]. A known node is its own source."""
         if not self.free[node]:
             return np.outer(self.weights, self._only(node))
-        return self._arrivals([graph.steps for graph in self.graphs], self._only(node), least) * ~self.free
+        return self._arrivals([graph.steps for graph in self.graphs], self._only(node), push) * ~self.free
 
-    def reach_of(self, source: int, least: float = 0) -> np.ndarray:
+    def reach_of(self, source: int, push: Push = EXACT) -> np.ndarray:
         """(n,): the share that a known node has in each unknown one, by walking against the arrows."""
         backwards = [graph.backwards for graph in self.graphs]
-        return self._arrivals(backwards, self._only(source), least).sum(axis=0) * self.free
+        return self._arrivals(backwards, self._only(source), push).sum(axis=0) * self.free
 
     def source_totals(self) -> np.ndarray:
         """(n,): each known node's shares, summed over all the unknown nodes."""
-        return self._arrivals([graph.steps for graph in self.graphs], self.free, 0).sum(axis=0) * ~self.free
+        return self._arrivals([graph.steps for graph in self.graphs], self.free, EXACT).sum(axis=0) * ~self.free
 
     def _only(self, node: int) -> np.ndarray:
         return np.arange(len(self.labels)) == node
 
-    def _arrivals(self, steps: Sequence[sparse.csr_array], start: np.ndarray, least: float) -> np.ndarray:
-        walks = zip(steps, self.weights, self.lengths, strict=True)
-        return np.array(
-            [arrivals(step, weight * start, self.free, self.damping, length, least) for step, weight, length in walks]
-        )
+    def _arrivals(self, steps: Sequence[sparse.csr_array], start: np.ndarray, push: Push) -> np.ndarray:
+        """Each graph gets the part of the mass, and of the work, that its weight earns."""
+        found = []
+        for step, weight, length in zip(steps, self.weights, self.lengths, strict=True):
+            part = Push(push.least, weight * push.most_work)
+            found.append(arrivals(step, weight * start, self.free, self.damping, length, part))
+        return np.array(found)
 
     def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
         """With some nodes given another class, or -1 to withdraw their label."""

@@ -8,16 +8,19 @@ import numpy as np
 import pandas as pd
 
 from netemb.errors import InputError, unknown
-from netemb.models.influence import budget
+from netemb.models import budget
 from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.paths import graph_title, strongest_paths
+from netemb.models.influence.propagation import EXACT, Push
 from netemb.models.influence.traces import Trace
 from netemb.network import UNKNOWN, Network
 
 SOURCES_WITH_PATHS = 8
 PATH_COLUMNS = ["source", "view", "step", "from", "to", "relation", "path_share"]
-# A local push moves no less than this along a link, which bounds its work whatever the network's size.
-LEAST_PUSH = 5e-8
+# Work is counted in links followed. Each of these is about a second's worth: a push jumps about in memory.
+MOST_EXACT_WORK, MOST_PUSH_WORK = 600_000_000, 100_000_000
+# A push leaves behind any mass under this part of the node's evidence.
+LEAST_PUSH = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +35,14 @@ class Explainer:
 
     @property
     def is_local(self) -> bool:
-        """Whether the network is so large that answers come by local push, unless an exact one is asked for."""
-        return self.network.n_nodes > budget.MOST_EXACT_NODES
+        """Whether following every walk is so slow that answers come by local push, unless asked to be exact."""
+        work = self.evidence.lengths @ [graph.steps.nnz for graph in self.evidence.graphs]
+        return bool(self.network.n_nodes > budget.MOST_EXACT_NODES and work > MOST_EXACT_WORK)
 
     def explain(self, name: object, exact: bool = False) -> Trace:
         evidence, node, local = self.evidence, self.network.index(name), self.is_local and not exact
-        by_graph = evidence.shares_of(node, LEAST_PUSH if local else 0)
+        push = Push(LEAST_PUSH * self.influence[node].sum(), MOST_PUSH_WORK) if local else EXACT
+        by_graph = evidence.shares_of(node, push)
         shares = by_graph.sum(axis=0)
         sources = np.flatnonzero(shares)
         sources = sources[np.argsort(-shares[sources], kind="stable")]
@@ -53,7 +58,7 @@ class Explainer:
             self.network.names[node],
             self._known(sources).assign(share=shares[sources]),
             max(0.0, 1 - float(shares.sum())),
-            max(0.0, round(float(influence.sum() - found.sum()), 12)),
+            max(0.0, float(influence.sum() - found.sum())),
             pd.DataFrame(by_graph[:, sources].T, columns=[graph_title(graph) for graph in evidence.graphs]),
             pd.DataFrame(classes),
             self._paths(node, sources[: SOURCES_WITH_PATHS if evidence.free[node] else 0], by_graph),
@@ -78,7 +83,8 @@ class Explainer:
         source = self.network.index(name)
         if self.evidence.free[source]:
             raise InputError(f"The label of {str(name)!r} is not known, so it is the source of no influence.")
-        reach = self.evidence.reach_of(source, LEAST_PUSH if self.is_local and not exact else 0)
+        push = Push(LEAST_PUSH, MOST_PUSH_WORK) if self.is_local and not exact else EXACT
+        reach = self.evidence.reach_of(source, push)
         nodes = np.argsort(-reach, kind="stable")[: np.count_nonzero(reach)]
         return pd.DataFrame({"node": self._names(nodes), "share": reach[nodes]})
 

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from netemb.errors import InputError, unknown
 from netemb.matrices import undirected
 from netemb.models.base import Listener, Step
-from netemb.models.influence.budget import Budget
+from netemb.models.budget import Budget
 from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.rounds import ALL_LABELS, KnownLabels, Mix
 from netemb.models.influence.strength import Strength

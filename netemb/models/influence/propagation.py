@@ -1,5 +1,8 @@
 """Eq. 3 as an absorbing walk, run forwards for everyone's estimate and backwards for one node's sources."""
 
+import math
+from typing import NamedTuple
+
 import numba
 import numpy as np
 from scipy import sparse
@@ -34,20 +37,32 @@ def propagate(
     return estimate, taken
 
 
+class Push(NamedTuple):
+    """Mass moves only if there is over `least` for each of a node's links, and along `most_work` links in all."""
+
+    least: float
+    most_work: float
+
+
+EXACT = Push(0, math.inf)
+
+
 def arrivals(
-    steps: sparse.csr_array, start: np.ndarray, free: np.ndarray, damping: float, length: int, least: float = 0
+    steps: sparse.csr_array, start: np.ndarray, free: np.ndarray, damping: float, length: int, push: Push
 ) -> np.ndarray:
     """(n,): how much of the mass `start` arrives at each node in up to `length` steps. A known node absorbs it.
 
-    It is the transpose of `propagate`, step for step, which is what makes a trace exact. With `least`, it is a local
-    push: mass under that much for each of a node's neighbours is left behind, so every value is a lower bound.
+    It is the transpose of `propagate`, step for step, which is what makes a trace exact. A `push` with limits
+    leaves some mass behind, so that every value is a lower bound.
     """
-    moving, arrived = start.astype(float), np.zeros(len(start))
+    moving, arrived, work = start.astype(float), np.zeros(len(start)), 0
     for _ in range(length):
         moved = np.zeros(len(start))
-        if not _push(steps.indptr, steps.indices, steps.data, moving, damping, least, moved):
-            break
+        links = _push(steps.indptr, steps.indices, steps.data, moving, damping, push.least, moved)
         arrived += moved
+        work += links
+        if not links or work > push.most_work:
+            break
         moving = np.multiply(moved, free, out=moved)
     return arrived
 
@@ -56,15 +71,15 @@ def arrivals(
 def _push(
     starts: np.ndarray, members: np.ndarray, chances: np.ndarray,
     moving: np.ndarray, damping: float, least: float, moved: np.ndarray,
-) -> bool:  # fmt: skip
-    """One step, and whether anything moved."""
-    any_moved = False
+) -> int:  # fmt: skip
+    """One step, and the number of links that mass moved along."""
+    links = 0
     for node, mass in enumerate(moving):
         if mass > least * (starts[node + 1] - starts[node]):
-            any_moved = True
+            links += starts[node + 1] - starts[node]
             for entry in range(starts[node], starts[node + 1]):
                 moved[members[entry]] += damping * mass * chances[entry]
-    return any_moved
+    return links
 
 
 def normalised(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from netemb.matrices import with_values
-from netemb.models.influence.budget import Budget
+from netemb.models.budget import Budget
 from netemb.models.influence.propagation import SHARPNESS, class_scales, normalised, one_hot, propagate
 
 FOLDS = 5

@@ -5,8 +5,8 @@ import numpy as np
 from scipy import sparse
 
 from netemb.matrices import with_values
+from netemb.models.budget import Budget
 from netemb.models.features import diffused_noise
-from netemb.models.influence.budget import Budget
 from netemb.models.influence.rounds import ALL_LABELS
 from netemb.models.influence.views import Graph
 from netemb.models.walks import draw, running_shares, transitions

@@ -25,7 +25,7 @@ class TraceableModel(SemiSupervisedModel):
     """
 
     def explain(self, node: object, exact: bool = False) -> Trace:
-        """The known nodes behind this node's prediction. Past 50,000 nodes it is a local push, unless `exact`."""
+        """The known nodes behind this node's prediction. Past 50,000 nodes it may be a local push, unless `exact`."""
         return self._explainer().explain(node, exact)
 
     def what_if(self, node: object, changes: Mapping[str, str | None]) -> Trace:

@@ -60,8 +60,9 @@ class Trace:
         if not self.residual:
             return None
         return (
-            f"Found by local push, with a residual of {self.residual:.1%}: that much evidence is spread too thinly "
-            "to assign to sources, so their shares are lower bounds. The classes' shares are exact."
+            f"Found by local push, with a residual of {100 * self.residual:.2g}%: it leaves "
+            f"{self.residual / self.classes.share.sum():.0%} of the evidence unassigned, so the sources' shares are "
+            "lower bounds. The classes' shares are exact."
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.matrices import with_values
+from netemb.models.budget import Budget
 from netemb.models.features import Features, smoothed
-from netemb.models.influence.budget import Budget
-from netemb.models.influence.neighbourhood import neighbourhood
 from netemb.models.influence.structure import alike_in_role
+from netemb.models.neighbourhood import neighbourhood
 from netemb.models.similar import most_similar, mutual_graph
 from netemb.models.walks import transitions
 from netemb.network import Network

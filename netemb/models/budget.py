@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 FULL_EFFORT_NODES = 25_000
-# Past this size, walks are followed less far and a trace is found by local push.
+# Past this size, walks are followed less far and a trace may be found by local push.
 MOST_EXACT_NODES = 50_000
 
 
 @dataclass(frozen=True)
 class Budget:
+    """The first is NetVAE+'s, and the others are the influence model's."""
+
+    surrounding_nodes: int
     further_neighbours: int
     role_neighbours: int
     content_neighbours: int
@@ -24,6 +27,7 @@ class Budget:
             return max(least, round(effort * full))
 
         return cls(
+            surrounding_nodes=between(16, 100),
             further_neighbours=between(8, 48),
             role_neighbours=between(5, 30),
             content_neighbours=between(6, 15),
