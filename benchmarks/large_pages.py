@@ -21,6 +21,7 @@ from netemb.runs.store import Store
 STORE = Store(Path(sys.argv[1]))
 # For each page, the model whose run it shows, and the table that a search changes.
 ANSWERS = {"Explore": ("netvae", ".st-key-table_neighbours"), "Influence": ("influence", ".st-key-table_sources")}
+CHANGED = "([row, before]) => (document.querySelector(row)?.textContent ?? before) !== before"
 
 
 def waits(page: Page, url: str, view: str, network: str) -> tuple[float, float]:
@@ -36,11 +37,12 @@ def waits(page: Page, url: str, view: str, network: str) -> tuple[float, float]:
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=600_000)
     for node in unknown[-5:]:
         use.settle(page)
+        page.wait_for_timeout(2000)
         before = page.locator(f"{table} tbody tr").first.text_content() or ""
         page.get_by_label("Search by name", exact=True).fill(str(node))
         start = time.perf_counter()
         page.keyboard.press("Enter")
-        expect(page.locator(f"{table} tbody tr").first).not_to_have_text(before, timeout=600_000)
+        page.wait_for_function(CHANGED, arg=[f"{table} tbody tr", before])
         seconds.append(time.perf_counter() - start)
     return opening, median(seconds)
 

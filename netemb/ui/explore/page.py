@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 from scipy import sparse
 
+from netemb.analysis.projections import MOST_NODES
 from netemb.analysis.sampling import sample, sample_note
 from netemb.figures.maps import Emphasis, Panel, node_maps
 from netemb.models import MODELS
@@ -31,7 +32,8 @@ def show() -> None:
     subject = services.derived(record, Subject, chosen.network)
     selection = Selection(chosen.network)
 
-    _maps(subject, selection, record.title)
+    # The answer is sent before the maps above it, as a browser shows nothing else while it redraws a large map.
+    above = st.container()
     with st.container(key="selection"):
         if (node := selection.node) is not None:
             node_panel.show(subject, selection, node)
@@ -39,6 +41,8 @@ def show() -> None:
             group_panel.show(subject, selection, group)
         else:
             st.info("Click a node or search for one to see its neighbours, or lasso a group to see what it shares.")
+    with above:
+        _maps(subject, selection, record.title)
     modules.show(subject)
 
 
@@ -53,8 +57,10 @@ def _offer_first_run(chosen: Chosen) -> None:
 
 
 def _maps(subject: Subject, selection: Selection, title: str) -> None:
+    # A layout of a sample can seldom show the selected node, and doubles the wait for each click.
+    is_whole = subject.network.n_nodes <= MOST_NODES["UMAP"]
     with st.sidebar, st.container(gap="xsmall"):
-        with_layout = st.toggle("Network layout", True, key="with_layout", persist_state="session")
+        with_layout = st.toggle("Network layout", is_whole, key=f"with_layout_{is_whole}", persist_state="session")
         with_names = st.toggle("Cluster names", True, key="with_names", persist_state="session")
         with_links = st.toggle("Links", key="with_links", persist_state="session")
         zoom = st.toggle("Zoom to selection", key="zoom", persist_state="session")
