@@ -1,23 +1,25 @@
 """Where netemb keeps things, and its one file format: JSON plus arrays in an .npz, written atomically."""
 
+import errno
 import json
 import os
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import platformdirs
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from scipy import sparse
 
 from netemb.errors import NewerFormatError, StorageError
 
 FORMAT_VERSION = 1
+LOCK_PATIENCE_SECONDS = 60
 _HOME_PARTS = ("runs", "networks", "kept", "maps")
 _CSR_PARTS = ("data", "indices", "indptr")
 
@@ -50,14 +52,22 @@ def _writing(path: Path) -> Iterator[None]:
 @contextmanager
 def changing(home: Path) -> Iterator[None]:
     """One writer at a time, among all tabs and commands. Readers need no lock, as every write is a rename."""
-    with _writing(home):
+    with _writing(home), ExitStack() as held:
         home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / ".lock"):
+        try:
+            held.enter_context(FileLock(home / ".lock", LOCK_PATIENCE_SECONDS))
+        except Timeout as error:
+            raise StorageError(f"Another netemb is still writing to {home}. Let it finish, or end it.") from error
+        except OSError as error:
+            # Some network drives have no locks. Each file is still written whole.
+            if error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP):
+                raise
+        else:
             # No one else is writing, so a draft is what a killed process left.
             for draft in [draft for part in _HOME_PARTS for draft in (home / part).glob(".*.draft")]:
                 with suppress(OSError):
                     draft.unlink()
-            yield
+        yield
 
 
 @contextmanager

@@ -92,3 +92,19 @@ def test_a_damaged_copy_is_named(tmp_path, monkeypatch):
     (tmp_path / "cora.npz").write_bytes(b"PK\x03\x04 cut short")
     with pytest.raises(netemb.InputError, match=r"Replace .*cora\.npz"):
         netemb.load("cora")
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"n_nodes": 1},
+        {"n_nodes": 1e12},
+        {"n_classes": 11},
+        {"mean_degree": float("nan")},
+        {"inside": 80},
+        {"seed": "1"},
+    ],
+)
+def test_planted_names_a_bad_argument(bad):
+    with pytest.raises(netemb.InputError, match=f"{next(iter(bad))} must be"):
+        planted(**{"n_nodes": 1e2} | bad)

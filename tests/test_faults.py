@@ -1,5 +1,6 @@
 """No fault loses a finished run or a kept network, or shows a traceback."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -161,3 +162,47 @@ def test_of_several_networks_kept_under_one_name_at_once_none_is_overwritten():
         errors = [job.exception() for job in [pool.submit(netemb.keep, network, "same") for network in networks]]
     assert sum(isinstance(error, InputError) for error in errors) == 3
     assert netemb.load("same").hash == networks[errors.index(None)].hash
+
+
+def test_a_closed_output_loses_no_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    process = faults.start("none", "train", "mine", "--model", "svd", folder=tmp_path)
+    process.stdout.close()
+    assert "Traceback" not in process.stderr.read()
+    process.wait()
+    assert len(Store().records()) == 2
+
+
+def test_a_writer_that_never_lets_go_is_named(home, monkeypatch):
+    monkeypatch.setattr(storage, "LOCK_PATIENCE_SECONDS", 0.1)
+    with storage.changing(home), ThreadPoolExecutor() as pool:
+        assert "still writing" in str(pool.submit(quick_run(1).save).exception())
+
+
+def test_a_drive_without_locks_still_takes_runs(monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    quick_run(1).save()
+    assert len(Store().records()) == 2
+
+
+def test_a_save_that_fails_halfway_leaves_no_copy_of_the_network(home, small, monkeypatch):
+    def refuse(*_):
+        raise StorageError("full")
+
+    monkeypatch.setattr(store_module, "write_result", refuse)
+    with pytest.raises(StorageError):
+        netemb.train(small, "svd").save()
+    assert len(list(home.glob("networks/*"))) == 1
+
+
+def test_a_run_that_comes_out_differently_replaces_its_namesake(small, monkeypatch):
+    old = netemb.train(small, steps=3)
+    old.save()
+    monkeypatch.setattr("netemb.models.vae.blocks.FIRST_AFFINITY", 0.1)
+    new = netemb.train(small, steps=3)
+    new.save()
+    assert (new.id == old.id, new.scores == old.scores) == (True, False)
+    assert np.array_equal(netemb.open_run(new.id).embedding, new.embedding)

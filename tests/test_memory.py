@@ -11,7 +11,7 @@ from scipy import sparse
 
 import netemb
 from netemb import MODELS, InputError, NetVAE, Network
-from netemb.models import base, memory
+from netemb.models import base, machine
 from netemb.runs.maps import MAPS_IN_MEMORY, Maps
 from netemb.runs.store import Store
 from netemb.ui import services
@@ -26,12 +26,12 @@ def long_path():
 
 @pytest.fixture
 def one_gigabyte(monkeypatch):
-    monkeypatch.setattr(base, "room", lambda: 10**9)
+    monkeypatch.setattr(base, "room", lambda _: 10**9)
 
 
 @pytest.mark.parametrize("key", MODELS)
 def test_an_estimate_grows_with_the_network(key, small):
-    assert base.BASE_BYTES < MODELS[key]().memory(small) < MODELS[key]().memory(netemb.planted(2000))
+    assert machine.BASE_BYTES < MODELS[key]().memory(small) < MODELS[key]().memory(netemb.planted(2000))
 
 
 def test_a_refusal_names_settings_that_would_fit(long_path, one_gigabyte):
@@ -43,22 +43,34 @@ def test_a_refusal_names_settings_that_would_fit(long_path, one_gigabyte):
 
 
 def test_where_no_setting_would_do_it_says_so(monkeypatch):
-    monkeypatch.setattr(base, "room", lambda: 10**8)
+    monkeypatch.setattr(base, "room", lambda _: 10**8)
     assert "fewer nodes" in netemb_command("train", "karate")
 
 
-def test_a_containers_limit_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "CONTAINER_LIMIT", tmp_path / "memory.max")
+def test_a_containers_limit_counts_and_what_else_the_process_holds_does_not(karate, tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "CONTAINER", tmp_path)
+    monkeypatch.setattr(machine, "BASE_BYTES", -machine.LIBRARY_BYTES)
+    (tmp_path / "memory.stat").write_text("anon 400\nfile 500\n")
     for content, is_limit in (("1000\n", True), ("max\n", False)):
-        memory.CONTAINER_LIMIT.write_text(content)
-        assert (memory.room() == 1000) == is_limit
+        (tmp_path / "memory.max").write_text(content)
+        assert (machine.room(karate) == 600 + karate.nbytes) == is_limit
+
+
+def test_the_user_can_say_how_much_memory_there_is(karate, monkeypatch, tmp_path):
+    run = netemb.train(karate, "svd")
+    monkeypatch.setenv("NETEMB_MEMORY_GB", "0.0001")
+    assert "would need" in NetVAE().refusal(karate)
+    with pytest.raises(InputError, match="This format would need"):
+        run.export("gexf", tmp_path / "network.gexf")
+    monkeypatch.setenv("NETEMB_MEMORY_GB", "lots")
+    assert "must be a number" in netemb_command("train", "karate")
 
 
 @pytest.mark.parametrize("page", ["Train", "Explore", "Compare", "Influence"])
 def test_a_page_gives_the_estimate_before_a_run_and_refuses_what_cannot_fit(page, monkeypatch):
     app = opened(page, network="karate")
     assert any(re.search(r"Needs about 0\.\d GB", note.proto.body) for note in app.get("html"))
-    monkeypatch.setattr(base, "room", lambda: 10**8)
+    monkeypatch.setattr(base, "room", lambda _: 10**8)
     app.run()
     assert "would need about" in app.warning[0].value
     assert all(button.disabled for button in app.button)

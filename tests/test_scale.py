@@ -29,7 +29,7 @@ pytestmark = pytest.mark.usefixtures("fresh_services")
 @pytest.fixture
 def as_if_large(monkeypatch):
     monkeypatch.setattr(budget, "FULL_EFFORT_NODES", 1)
-    monkeypatch.setattr(budget, "MOST_EXACT_NODES", 1)
+    monkeypatch.setattr(budget, "LARGE_NETWORK", 1)
     monkeypatch.setattr(products, "FEWEST_ROWS", 1)
     monkeypatch.setattr(explainer, "LEAST_PUSH", 1e-4)
     monkeypatch.setattr(explainer, "MOST_EXACT_WORK", 1)
@@ -158,3 +158,8 @@ def test_the_influence_page_says_when_it_answers_by_local_push(least, is_known, 
     node = np.flatnonzero((run.result.arrays["seen_labels"] >= 0) == is_known)[0]
     said = page_text(opened("Influence", network="planted", node=str(node)))
     assert ("more than a trifle" if is_known and least > 1 else "Found by local push") in said
+
+
+def test_a_looser_tolerance_leaves_no_connected_node_without_evidence(as_if_large):
+    path = netemb.Network(sparse.eye_array(500, k=1), labels=[0] + [-1] * 499)
+    assert netemb.MODELS["label-propagation"]().fit(path).influence_.all()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
+import pandas as pd
 import typer
 from typer.core import TyperCommand
 
@@ -17,7 +18,7 @@ from netemb.runs.grid_job import GridJob
 from netemb.runs.jobs import Worker
 from netemb.runs.presets import PRESETS
 from netemb.runs.result import Source
-from netemb.runs.scoreboard import SECONDS, Scoreboard
+from netemb.runs.scoreboard import SECONDS, Board, Scoreboard
 from netemb.runs.store import Store
 from netemb.runs.tables import exact_csv
 from netemb.storage import atomic_file
@@ -94,8 +95,14 @@ def benchmark(
 def _report(scoreboard: Scoreboard, out: Path | None, latex: Path | None) -> None:
     results = scoreboard.results()
     boards = [scoreboard.board(metric) for metric in [*results.metric.unique(), SECONDS]]
-    for board in boards:
-        print(f"\n{board.text()}")
+    try:
+        _write(results, boards, out, latex)
+    finally:
+        for board in boards:
+            print(f"\n{board.text()}")
+
+
+def _write(results: pd.DataFrame, boards: list[Board], out: Path | None, latex: Path | None) -> None:
     for path, content in ((out, exact_csv(results)), (latex, "\n".join(board.latex() for board in boards).encode())):
         if path:
             with atomic_file(path) as file:

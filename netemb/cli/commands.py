@@ -65,16 +65,18 @@ def train(
         task = bar.add_task("Training", total=1)
         result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done))
 
-    print(f"Run {spec.id}: {spec.title}, seed {seed}, trained in {result.record.seconds:.1f} s")
-    for key, score in result.record.scores.items():
-        print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
     try:
         Store().save(result, network)
     except StorageError as error:
         out = out or Path(f"run-{spec.id}")
         print(f"The run is not in the dashboard's store, so it goes to {out} alone. {error}", file=sys.stderr)
-    if out is not None:
-        write_folder(result, network, out)
+    try:
+        if out is not None:
+            write_folder(result, network, out)
+    finally:
+        print(f"Run {spec.id}: {spec.title}, seed {seed}, trained in {result.record.seconds:.1f} s")
+        for key, score in result.record.scores.items():
+            print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
 
 
 @app.command()

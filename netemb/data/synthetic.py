@@ -1,5 +1,7 @@
 """Seeded synthetic networks."""
 
+from numbers import Real
+
 import numpy as np
 from scipy import sparse
 
@@ -11,6 +13,13 @@ VOCABULARY = 1000
 WORDS_PER_NODE = 20
 WORDS_PER_TOPIC = 100
 TOPIC_SHARE = 0.2
+MOST_NODES, MOST_LINKS = 10_000_000, 100_000_000
+
+
+def _checked(name: str, value: float, low: int, high: int, whole: bool = False) -> float:
+    if not isinstance(value, Real) or not low <= value <= high or (whole and value % 1):
+        raise InputError(f"{name} must be a {'whole ' * whole}number from {low} to {high:,}, not {value!r}.")
+    return value
 
 
 def planted(
@@ -21,9 +30,11 @@ def planted(
     A share `inside` of the links stay in one class. A fifth of a node's 20 words come from its
     class's own 100, and the rest from all 1,000.
     """
-    most_classes = min(n_nodes, VOCABULARY // WORDS_PER_TOPIC)
-    if not 2 <= n_classes <= most_classes:
-        raise InputError(f"A planted network of {n_nodes:,} nodes takes 2 to {most_classes} classes.")
+    n_nodes = int(_checked("n_nodes", n_nodes, 2, MOST_NODES, whole=True))
+    n_classes = int(_checked("n_classes", n_classes, 2, min(n_nodes, VOCABULARY // WORDS_PER_TOPIC), whole=True))
+    _checked("mean_degree", mean_degree, 0, 2 * MOST_LINKS // n_nodes)
+    _checked("inside", inside, 0, 1)
+    seed = int(_checked("seed", seed, 0, 2**32 - 1, whole=True))
     random = np.random.default_rng(seed)
     labels = random.permutation(n_nodes) % n_classes
     activity = random.lognormal(sigma=0.6, size=n_nodes)

@@ -11,22 +11,11 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from netemb.errors import InputError, TrainingError, listed, unknown
-from netemb.models.memory import gigabytes, room, what_to_lower
+from netemb.models.machine import BASE_BYTES, LIBRARY_BYTES, gpu_refusal, need_and_room, room, what_to_lower
 from netemb.models.parameters import Parameter
 from netemb.network import Network
 
 LARGEST_SEED = 2**32 - 1
-# Python with NumPy and scikit-learn, before any network; and what a model's heavy libraries add.
-BASE_BYTES, LIBRARY_BYTES = 300_000_000, 200_000_000
-
-
-def _gpu_refusal() -> str | None:
-    import torch
-
-    if torch.cuda.is_available():
-        return None
-    cause = "no NVIDIA GPU was found" if torch.version.cuda else "the installed torch is built without CUDA"
-    return f"The device 'cuda' needs a GPU, and none is available: {cause}. Set the device to 'cpu'."
 
 
 @dataclass(frozen=True)
@@ -107,6 +96,7 @@ class Model(BaseEstimator):
 
     def memory(self, network: Network) -> int:
         """An estimate of the process's peak, in bytes, while this model is fitted to the network and scored."""
+        self.settings()
         return BASE_BYTES + LIBRARY_BYTES * bool(self.libraries) + network.nbytes + int(self._working_bytes(network))
 
     def _working_bytes(self, network: Network) -> float:
@@ -115,16 +105,16 @@ class Model(BaseEstimator):
 
     def machine_refusal(self, network: Network) -> str | None:
         """Why this computer cannot run it: it has no GPU, or too little memory."""
-        if getattr(self, "device", None) == "cuda" and (reason := _gpu_refusal()):
+        if getattr(self, "device", None) == "cuda" and (reason := gpu_refusal()):
             return reason
-        need, free = self.memory(network), room()
+        need, free = self.memory(network), room(network)
         if need <= free:
             return None
         lowest = {name: int(rule.low) for name, rule in self.parameters().items() if rule.kind is int}
         values = {name: getattr(self, name) for name in lowest}
         lower = what_to_lower(values, lowest, lambda less: replace(self, **less).memory(network), free)
         return (
-            f"{self.title} would need about {gigabytes(need)} of memory, and {gigabytes(free)} is free. "
+            f"{self.title} would need {need_and_room(need, free)}. "
             + (f"Lower {lower}," if lower else "Use a network with fewer nodes or links, choose a lighter model,")
             + " or close other programs."
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 FULL_EFFORT_NODES = 25_000
 # Past this size, walks are followed less far and a trace may be found by local push.
-MOST_EXACT_NODES = 50_000
+LARGE_NETWORK = 50_000
 
 
 @dataclass(frozen=True)
@@ -33,5 +33,5 @@ class Budget:
             content_neighbours=between(6, 15),
             pairs_per_pass=between(3, 20),
             rough_steps=between(12, 25),
-            tolerance=1e-10 if n_nodes <= MOST_EXACT_NODES else 1e-4,
+            tolerance=1e-10 if n_nodes <= LARGE_NETWORK else 1e-4,
         )

@@ -34,6 +34,9 @@ class _GuidedVAE(NetVAE):
     trust: float
     guide: np.ndarray
 
+    def machine_refusal(self, network: Network) -> None:
+        """NetVAE+ has made that check, for all its parts."""
+
     def _rows(self, network: Network, features: Features) -> sparse.csr_array:
         blocks = [self.trust * unit_rows(network.links), features.weighted(), sparse.csr_array(self.guide)]
         return sparse.hstack(blocks, format="csr", dtype=np.float32)

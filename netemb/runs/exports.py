@@ -12,7 +12,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from netemb.models.memory import gigabytes, room
+from netemb.models.machine import need_and_room, room
 from netemb.network import Network
 from netemb.runs.maps import Map
 from netemb.runs.predictions import predictions
@@ -141,13 +141,10 @@ class Format:
         return self.write in (Exporter.gexf, Exporter.graphml, Exporter.projection_csv)
 
     def refusal(self, network: Network) -> str | None:
-        need = XML_BYTES_EACH * (network.n_nodes + network.n_links)
-        if self.write not in (Exporter.gexf, Exporter.graphml) or need < room():
+        need, free = network.nbytes + XML_BYTES_EACH * (network.n_nodes + network.n_links), room(network)
+        if self.write not in (Exporter.gexf, Exporter.graphml) or need <= free:
             return None
-        return (
-            f"This format would need about {gigabytes(need)} of memory, and {gigabytes(room())} is free. "
-            "Export the projection or the predictions as CSV instead."
-        )
+        return f"This format would need {need_and_room(need, free)}. Export the projection or the predictions instead."
 
 
 FORMATS = {

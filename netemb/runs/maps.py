@@ -126,7 +126,8 @@ class Maps:
 
     @staticmethod
     def _key(result: Result, method: str, dimensions: int) -> str:
-        return f"{result.record.id}-{method}-{dimensions}"
+        """With the run's time, as one that is trained again can come out differently."""
+        return f"{result.record.id}-{method}-{dimensions}-{''.join(filter(str.isdigit, result.record.created))}"
 
     def _remember(self, key: str, found: Map) -> Map:
         self._ready[key] = found

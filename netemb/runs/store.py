@@ -71,14 +71,30 @@ class Store:
         """If the disk refuses, this raises, and the run can still be opened from this Store."""
         try:
             with changing(self.folder):
-                if not is_sound(path := self.path("networks", network.hash)):
-                    write_network(network, path)
-                if not is_sound(path := self.path("runs", result.record.id)):
-                    write_result(result, path)
+                self._write(result, network)
         except StorageError as error:
             self.unsaved[result.record.id] = Unsaved(result, network, str(error))
             raise
         self.unsaved.pop(result.record.id, None)
+
+    def _write(self, result: Result, network: Network) -> None:
+        if not is_sound(path := self.path("networks", network.hash)):
+            write_network(network, path)
+        # The same settings can give another result on a GPU, or after an upgrade. The run just shown is the one kept.
+        path = self.path("runs", result.record.id)
+        if not is_sound(path) or check_archive(path).get("scores") != result.record.to_json()["scores"]:
+            try:
+                write_result(result, path)
+            except StorageError:
+                self._drop_if_unused(network.hash)
+                raise
+
+    def _drop_if_unused(self, network_hash: str) -> None:
+        """Remove a network's copy and layout, unless a run needs them, or one that cannot be read might."""
+        if not self.records(network_hash) and not self.unreadable():
+            for path in (self.path("networks", network_hash), self.path("maps", f"{network_hash}-layout")):
+                with suppress(OSError):
+                    path.unlink()
 
     def save_again(self) -> None:
         """Offer the disk each run that it refused. Those that it still refuses stay in `unsaved`."""
@@ -133,9 +149,7 @@ class Store:
         with changing(self.folder):
             record = self.record(run_id)
             self.path("runs", run_id).unlink(missing_ok=True)
-            leftovers = list(self.folder.glob(f"maps/{run_id}-*.npz"))
-            if record and not self.records(network := record.spec.network) and not self.unreadable():
-                leftovers += [self.path("networks", network), self.path("maps", f"{network}-layout")]
-            for path in leftovers:
-                with suppress(OSError):
-                    path.unlink()
+            for path in list(self.folder.glob(f"maps/{run_id}-*.npz")):
+                path.unlink(missing_ok=True)
+            if record:
+                self._drop_if_unused(record.spec.network)

@@ -8,7 +8,6 @@ import streamlit as st
 from netemb.analysis.scores import TITLES
 from netemb.data.catalogue import CATALOGUE
 from netemb.data.kept import network_names
-from netemb.data.loading import read_named
 from netemb.data.published import CITATIONS
 from netemb.models import MODELS
 from netemb.models.parameters import DEVICES
@@ -27,12 +26,12 @@ TASK_TITLES = {"nodes": "Classify and cluster", "links": "Held-out links", "few-
 
 
 def _open(name: str) -> tuple[Network, Source]:
-    return read_named(name), Source.named(name)
+    return networks.named(name), Source.named(name)
 
 
 @lru_cache(maxsize=200)
 def _hash_and_size(name: str, _version: int) -> tuple[str, int]:
-    network = read_named(name)
+    network = networks.named(name)
     return network.hash, network.n_nodes
 
 

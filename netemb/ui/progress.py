@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from netemb.models.memory import gigabytes, room
+from netemb.models.base import Model
+from netemb.models.machine import need_and_room, room
 from netemb.network import Network
 from netemb.runs.jobs import Job
 from netemb.runs.result import Source
@@ -51,8 +52,8 @@ def redraw_after(job: Job) -> None:
     wait()
 
 
-def show_memory(need: int) -> None:
-    text.write(f"Needs about {gigabytes(need)} of memory; {gigabytes(room())} is free.")
+def show_memory(models: Sequence[Model], network: Network) -> None:
+    text.write(f"Needs {need_and_room(max(model.memory(network) for model in models), room(network))}.")
 
 
 def offer_training(
@@ -77,7 +78,7 @@ def offer_training(
             disabled=bool(refusal),
         )
         if not refusal:
-            show_memory(max(model.memory(network) for model in models))
+            show_memory(models, network)
     if pressed:
         for spec in specs:
             services.train(spec, network, source)

@@ -67,6 +67,12 @@ def derived(record: Record, make: Callable[..., Derived], *more: Any) -> Derived
     return run.derived[make]
 
 
+@cached(LRUCache(64), lambda record, make: (record.id, record.created, make), condition=threading.Condition())
+def digest(record: Record, make: Callable[[Result], Derived]) -> Derived:
+    """make(result), for something small that outlives the open run. Compare reads more runs than may stay open."""
+    return make(result(record))
+
+
 def train(spec: Spec, network: Network, source: Source) -> Job | None:
     """Queue the run, unless it is stored already."""
     if store().record(spec.id):

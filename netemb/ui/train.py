@@ -125,7 +125,7 @@ def _card(spec: Spec, refusal: str | None, chosen: Chosen, colouring: Colouring)
         with text.errors_shown():
             _finished(record, chosen, colouring)
     if not refusal and (record is None or record.id != spec.id):
-        progress.show_memory(spec.build().memory(chosen.network))
+        progress.show_memory([spec.build()], chosen.network)
 
 
 def _placeholder(message: str, model: str) -> None:
@@ -172,8 +172,8 @@ def _finished(record: Record, chosen: Chosen, colouring: Colouring) -> None:
         if MODELS[model].uses_labels:
             page_link("Influence", run=record.id)
         else:
-            # Compare's second model is OVAE unless it is told otherwise.
-            page_link("Compare", **{"second" if model == "ovae" else "first": record.spec.title})
+            # Compare's second model is OVAE or SVD unless it is told otherwise.
+            page_link("Compare", **{"second" if model in ("ovae", "svd") else "first": record.spec.title})
     with st.expander(f"Trained in {record.seconds:.1f} s with seed {record.spec.seed}", type="compact"):
         if result.losses:
             widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)

@@ -20,7 +20,10 @@ from netemb.network import Network
 def seeded(random: np.random.Generator, device: str) -> Iterator[None]:
     """PyTorch Geometric draws from torch's global generator, so that is seeded, and put back afterwards."""
     with torch_session(), torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
-        torch.manual_seed(int(random.integers(2**31)))
+        seed = int(random.integers(2**31))
+        torch.default_generator.manual_seed(seed)
+        if device == "cuda":
+            torch.cuda.manual_seed(seed)
         yield
 
 

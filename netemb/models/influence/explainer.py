@@ -37,7 +37,7 @@ class Explainer:
     def is_local(self) -> bool:
         """Whether following every walk is so slow that answers come by local push, unless asked to be exact."""
         work = self.evidence.lengths @ [graph.steps.nnz for graph in self.evidence.graphs]
-        return bool(self.network.n_nodes > budget.MOST_EXACT_NODES and work > MOST_EXACT_WORK)
+        return bool(self.network.n_nodes > budget.LARGE_NETWORK and work > MOST_EXACT_WORK)
 
     def explain(self, name: object, exact: bool = False) -> Trace:
         evidence, node, local = self.evidence, self.network.index(name), self.is_local and not exact

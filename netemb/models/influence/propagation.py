@@ -22,8 +22,8 @@ def propagate(
 ) -> tuple[np.ndarray, int]:
     """Eq. 3, repeated: a free node takes `damping` times the weighted mean of its neighbourhood.
 
-    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once no value
-    moves by `tolerance` times a free node's mean. Returns the estimate and the number of steps taken.
+    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once it reaches
+    no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and its steps.
     """
     estimate, factor = clamped, (damping * free).astype(clamped.dtype)
     for taken in range(1, most + 1):
@@ -32,13 +32,17 @@ def propagate(
         estimate += clamped
         if tolerance and taken % 5 == 0:
             typical = np.sum(estimate, where=free) / max(np.count_nonzero(free), 1)
-            if np.abs(estimate - before).max() <= tolerance * typical:
+            if np.abs(estimate - before).max() <= tolerance * typical and _reached(estimate) == _reached(before):
                 break
     return estimate, taken
 
 
+def _reached(estimate: np.ndarray) -> int:
+    return int(np.count_nonzero(estimate.reshape(len(estimate), -1).any(axis=1)))
+
+
 class Push(NamedTuple):
-    """Mass moves only if there is over `least` for each of a node's links, and along `most_work` links in all."""
+    """Mass moves only if there is over `least` for each of a node's links. No step starts past `most_work` links."""
 
     least: float
     most_work: float

@@ -60,9 +60,9 @@ class Trace:
         if not self.residual:
             return None
         return (
-            f"Found by local push, with a residual of {100 * self.residual:.2g}%: it leaves "
-            f"{self.residual / self.classes.share.sum():.0%} of the evidence unassigned, so the sources' shares are "
-            "lower bounds. The classes' shares are exact."
+            f"Found by local push, with a residual of {100 * self.residual:.2g}% of the trace, or "
+            f"{100 * self.residual / self.classes.share.sum():.3g}% of its evidence. The sources' shares lack that "
+            "much in all, and the classes' shares are exact."
         )
 
     def to_json(self) -> dict[str, Any]:

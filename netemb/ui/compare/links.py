@@ -18,15 +18,14 @@ from netemb.ui.networks import Chosen
 
 def _curves(sides: list[Side], ks_name: str, name: str) -> tuple[np.ndarray, dict[str, Any]]:
     """Each side's curves at one set of k. Runs with other links held out can have another."""
-    ks = min((result.arrays[ks_name] for side in sides for result in side.results), key=max)
+    ks = min((seed[ks_name] for side in sides for seed in side.curves), key=max)
     return ks, {
-        side.title: np.array([np.interp(ks, result.arrays[ks_name], result.arrays[name]) for result in side.results])
-        for side in sides
+        side.title: np.array([np.interp(ks, seed[ks_name], seed[name]) for seed in side.curves]) for side in sides
     }
 
 
 def _all_have(sides: list[Side], name: str) -> bool:
-    return all(name in result.arrays for side in sides for result in side.results)
+    return all(name in seed for side in sides for seed in side.curves)
 
 
 def show_reconstruction(sides: list[Side]) -> None:
@@ -34,9 +33,9 @@ def show_reconstruction(sides: list[Side]) -> None:
         return
     st.header("Reconstruction: the links they trained on", anchor=False)
     score = sides[0].records[0].scores["reconstruction"]
-    degrees = {side.title: [result.arrays["degrees"] for result in side.results] for side in sides}
-    original = sides[0].results[0].arrays["true_degrees"]
-    n_nodes = len(sides[0].results[0].embedding)
+    degrees = {side.title: [seed["degrees"] for seed in side.curves] for side in sides}
+    original = sides[0].curves[0]["true_degrees"]
+    n_nodes = len(sides[0].first.embedding)
     left, right = st.columns(2, gap="medium")
     with left:
         note = f"Higher is better, and the band spans the seeds. {score.method}"
@@ -57,7 +56,7 @@ def show_reconstruction(sides: list[Side]) -> None:
         )
     rows: list[tuple[Any, ...]] = [("Original", None, np.sum(original == 0), original.max())]
     for side in sides:
-        pairs = [(result.arrays["true_degrees"], result.arrays["degrees"]) for result in side.results]
+        pairs = [(seed["true_degrees"], seed["degrees"]) for seed in side.curves]
         seeds = [(ks_distance(true, found), np.sum(found == 0), found.max()) for true, found in pairs]
         rows.append((side.title, *np.mean(seeds, axis=0)))
     table = pd.DataFrame(rows, columns=["Graph", "KS distance", "Nodes with no link", "Largest degree"])
@@ -85,7 +84,7 @@ def show_held_out(chosen: Chosen, sides: list[Side]) -> None:
     if _all_have(sides, "held_out_precision"):
         _, common = _curves(sides, "held_out_ks", "held_out_common")
         ks, curves = _curves(sides, "held_out_ks", "held_out_precision")
-        arrays = sides[0].results[0].arrays
+        arrays = sides[0].curves[0]
         figure = precision_curves(ks, curves, float(arrays["held_out_chance"]), common[sides[0].title].mean(axis=0))
         ranked = len(arrays.get("degrees", chosen.network.degrees))
         among = f" among a random {ranked:,} nodes" if ranked < chosen.network.n_nodes else ""

@@ -57,7 +57,7 @@ def _maps(chosen: Chosen, sides: list[Side], selection: Selection) -> None:
         search_box(selection)
     search_matches(selection)
 
-    node, results = selection.node, [side.results[0] for side in sides]
+    node, results = selection.node, [side.first for side in sides]
     lit = np.array([node]) if node is not None else selection.group
     sampled, jobs = map_view.maps_or_pca(results, method)
     first, second = (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import streamlit as st
 
 from netemb.data.splits import usual_split
@@ -13,6 +14,11 @@ from netemb.ui import services
 from netemb.ui.networks import Chosen
 
 SEEDS = 3
+
+
+def _curves(result: Result) -> dict[str, np.ndarray]:
+    wanted = ("ks", "precision", "degrees", "true_degrees", "held_out_")
+    return {name: array for name, array in result.arrays.items() if name.startswith(wanted)}
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,13 @@ class Side:
         return self.recipe.title
 
     @cached_property
-    def results(self) -> list[Result]:
-        return [services.result(record) for record in self.records]
+    def first(self) -> Result:
+        return services.result(self.records[0])
+
+    @property
+    def curves(self) -> list[dict[str, np.ndarray]]:
+        """Each seed's precision curves and degrees."""
+        return [services.digest(record, _curves) for record in self.records]
 
     def missing(self) -> list[Spec]:
         """The runs that would bring it to three seeds."""

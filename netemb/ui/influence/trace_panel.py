@@ -69,7 +69,7 @@ def show_evidence(case: Case, selection: Selection, node: int) -> None:
             "influenced",
             note,
             selection.choose,
-            lambda: reach,
+            lambda: case.explainer.influenced_by(trace.node, exact=True),
             column_config=percent,
             height=260,
         )
@@ -93,7 +93,11 @@ def show_evidence(case: Case, selection: Selection, node: int) -> None:
     shown.insert(2, "Evidence", np.where(shown["Label"] == trace.prediction, "for", "against"))
     note = f"{len(shown):,} of {len(table):,} sources. A share covers every path; the strongest one is spelled out."
     config = percent | {"Path": st.column_config.TextColumn("Strongest path", width=620)}
-    widgets.table(shown, "sources", note, selection.choose, lambda: table, column_config=config, height=262)
+
+    def exact_table() -> pd.DataFrame:
+        return trace_table(case.explainer.explain(trace.node, exact=True))
+
+    widgets.table(shown, "sources", note, selection.choose, exact_table, column_config=config, height=262)
     _what_if(case, trace)
 
 
