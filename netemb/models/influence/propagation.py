@@ -81,8 +81,9 @@ def _push(
     for node, mass in enumerate(moving):
         if mass > least * (starts[node + 1] - starts[node]):
             links += starts[node + 1] - starts[node]
-            for entry in range(starts[node], starts[node + 1]):
-                moved[members[entry]] += damping * mass * chances[entry]
+            # Unsigned indices spare numba a test for negative ones, which would double the time.
+            for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                moved[np.uint64(members[entry])] += damping * mass * chances[entry]
     return links
 
 
