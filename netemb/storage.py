@@ -129,15 +129,14 @@ def check_archive(path: Path) -> dict[str, Any]:
         return header
 
 
-def is_sound(path: Path) -> bool:
-    """Whether a whole archive is there. One from a later release raises, so that it is never written over."""
+def sound_header(path: Path) -> dict[str, Any] | None:
+    """None unless a whole archive is there. One from a later release raises, so that it is never written over."""
     try:
-        check_archive(path)
+        return check_archive(path)
     except NewerFormatError:
         raise
     except StorageError:
-        return False
-    return True
+        return None
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -86,6 +86,7 @@ def test_a_run_that_the_disk_refused_stays_open_and_is_saved_once_there_is_room(
             store.save(run.result, run.network)
         store.save_again()
     assert (store.result(run.id), Store().record(run.id)) == (run.result, None)
+    assert len(store.records()) == 2
     store.save_again()
     assert (store.unsaved, Store().record(run.id)) == ({}, run.result.record)
 

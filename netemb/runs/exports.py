@@ -141,8 +141,10 @@ class Format:
         return self.write in (Exporter.gexf, Exporter.graphml, Exporter.projection_csv)
 
     def refusal(self, network: Network) -> str | None:
+        if self.write not in (Exporter.gexf, Exporter.graphml):
+            return None
         need, free = network.nbytes + XML_BYTES_EACH * (network.n_nodes + network.n_links), room(network)
-        if self.write not in (Exporter.gexf, Exporter.graphml) or need <= free:
+        if need <= free:
             return None
         return f"This format would need {need_and_room(need, free)}. Export the projection or the predictions instead."
 

@@ -1,9 +1,9 @@
 """A whole grid as one job. Each finished cell is stored at once, so a grid that is interrupted resumes."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 
-from netemb.errors import NetembError, StorageError
+from netemb.errors import NetembError
 from netemb.network import Network
 from netemb.runs.cluster import run_on_cluster
 from netemb.runs.grid import Cell, Grid, run_here
@@ -41,9 +41,7 @@ class GridJob(Job):
                     self.failures[places[cell.spec.id]] = outcome
                 else:
                     self.stage = SAVING
-                    # The store holds on to a run that the disk refuses, so the table still fills.
-                    with suppress(StorageError):
-                        self.store.save(outcome, cell.network)
+                    self.store.save_or_hold(outcome, cell.network)
                 left -= 1
                 self._report(total - left, total)
 

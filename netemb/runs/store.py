@@ -11,7 +11,7 @@ from netemb.errors import InputError, StorageError
 from netemb.models import MODELS
 from netemb.network import Network
 from netemb.runs.result import Record, Result
-from netemb.storage import changing, check_archive, home_folder, is_sound, read_archive, write_archive
+from netemb.storage import changing, check_archive, home_folder, read_archive, sound_header, write_archive
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,11 @@ class Store:
         self.unsaved.pop(result.record.id, None)
 
     def _write(self, result: Result, network: Network) -> None:
-        if not is_sound(path := self.path("networks", network.hash)):
+        if sound_header(path := self.path("networks", network.hash)) is None:
             write_network(network, path)
         # The same settings can give another result on a GPU, or after an upgrade. The run just shown is the one kept.
         path = self.path("runs", result.record.id)
-        if not is_sound(path) or check_archive(path).get("scores") != result.record.to_json()["scores"]:
+        if (sound_header(path) or {}).get("scores") != result.record.to_json()["scores"]:
             try:
                 write_result(result, path)
             except StorageError:
@@ -96,11 +96,14 @@ class Store:
                 with suppress(OSError):
                     path.unlink()
 
+    def save_or_hold(self, result: Result, network: Network) -> None:
+        """For work that goes on if the disk refuses: the run then stays in `unsaved`, with the reason."""
+        with suppress(StorageError):
+            self.save(result, network)
+
     def save_again(self) -> None:
-        """Offer the disk each run that it refused. Those that it still refuses stay in `unsaved`."""
         for held in list(self.unsaved.values()):
-            with suppress(StorageError):
-                self.save(held.result, held.network)
+            self.save_or_hold(held.result, held.network)
 
     def entry(self, run_id: str) -> Record | Unreadable | None:
         if held := self.unsaved.get(run_id):

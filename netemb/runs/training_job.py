@@ -1,13 +1,11 @@
 """One run as a job, with what a page needs to show it live."""
 
 import time
-from contextlib import suppress
 
 import numpy as np
 
 from netemb.analysis.projections import aligned, project
 from netemb.analysis.sampling import sample
-from netemb.errors import StorageError
 from netemb.models.base import Step
 from netemb.network import Network
 from netemb.runs.jobs import SAVING, Job
@@ -36,9 +34,7 @@ class TrainingJob(Job):
         result = run(self.spec, self.network, self.source, self._hear)
         self.checkpoint()
         self.stage = SAVING
-        # The store holds on to a run that the disk refuses, and every page says so until it is saved.
-        with suppress(StorageError):
-            self.store.save(result, self.network)
+        self.store.save_or_hold(result, self.network)
 
     def release(self) -> None:
         self.network, self.losses, self.preview = None, [], None

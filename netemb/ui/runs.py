@@ -9,6 +9,7 @@ import streamlit as st
 from netemb.analysis.projections import MOST_NODES
 from netemb.analysis.scores import TITLES
 from netemb.models import MODELS
+from netemb.network import Network
 from netemb.runs.command import repeat_command
 from netemb.runs.exports import FORMATS, Exporter
 from netemb.runs.maps import Map
@@ -71,7 +72,7 @@ def _details(record: Record) -> None:
             st.rerun()
     export_tab, score_tab, settings_tab = st.tabs(["Export and repeat", "Scores", "Settings"])
     with export_tab:
-        _export(record)
+        _export(record, networks.open_network(place["network"], record.source).network)
         if command := repeat_command(record):
             st.code(command, "bash", wrap_lines=True)
         else:
@@ -90,8 +91,8 @@ def _details(record: Record) -> None:
         text.write(", ".join(f"{name} {version}" for name, version in record.versions.items()))
 
 
-def _export(record: Record) -> None:
-    result, network = services.result(record), networks.open_network(networks.key_of(record), record.source).network
+def _export(record: Record, network: Network) -> None:
+    result = services.result(record)
     formats = [key for key, format in FORMATS.items() if format.needs in result.arrays]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = FORMATS[st.selectbox("Format", formats, format_func=lambda key: FORMATS[key].title, width=320)]
