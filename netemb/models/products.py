@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from scipy import sparse
 
-# Fewer rows stay in the processor's cache, where SciPy is as quick and needs no compiling.
+# On fewer rows, SciPy is quick enough, and a first fit need not wait for compiling.
 FEWEST_ROWS = 10_000
 LOOK_AHEAD, CACHE_LINE = 16, 64
 

@@ -18,7 +18,7 @@ _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
 
 def vector_lines(embedding: np.ndarray, separator: str) -> Iterator[bytes]:
-    """Each row as text that reads back exactly. Arrow writes numbers ten times as fast as pandas."""
+    """Each row as text that reads back exactly. Arrow writes numbers several times as fast as pandas."""
     options = arrow_csv.WriteOptions(include_header=False, delimiter=separator)
     for start in range(0, len(embedding), ROWS_AT_ONCE):
         columns, buffer = np.ascontiguousarray(embedding[start : start + ROWS_AT_ONCE].T), io.BytesIO()

@@ -57,7 +57,7 @@ def _offer_first_run(chosen: Chosen) -> None:
 
 
 def _maps(subject: Subject, selection: Selection, title: str) -> None:
-    # A layout of a sample can seldom show the selected node, and doubles the wait for each click.
+    # A layout of a sample can seldom show the selected node, and is slow to work out.
     is_whole = subject.network.n_nodes <= MOST_NODES["UMAP"]
     with st.sidebar, st.container(gap="xsmall"):
         with_layout = st.toggle("Network layout", is_whole, key=f"with_layout_{is_whole}", persist_state="session")
