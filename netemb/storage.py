@@ -6,7 +6,7 @@ import os
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -16,7 +16,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 from scipy import sparse
 
-from netemb.errors import NewerFormatError, StorageError
+from netemb.errors import InputError, NewerFormatError, StorageError
 
 FORMAT_VERSION = 1
 LOCK_PATIENCE_SECONDS = 60
@@ -37,6 +37,20 @@ def cache_folder() -> Path:
 def data_folder() -> Path:
     """Downloaded public files. It may be read-only."""
     return Path(os.environ.get("NETEMB_DATA") or cache_folder() / "data").expanduser()
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse, before any work, a path whose writing would lose something. A rename heeds no file's permissions."""
+    if path.resolve().parent in [(home_folder() / part).resolve() for part in _HOME_PARTS]:
+        raise InputError(f"{path} is inside netemb's store. Write to another place.")
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+        return
+    if any(other.exists() and path.samefile(other) for other in inputs):
+        raise InputError(f"{path} is an input, and is never overwritten. Write to another place.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, where a file is to be written.")
+    if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(f"{path} is read-only, and is never overwritten. Write to another place.")
 
 
 @contextmanager

@@ -41,8 +41,8 @@ class Input:
         if is_name(self.network):
             return Source.named(self.network)
         path = Path(self.network).expanduser().absolute()
-        files = [f"--edges={edges.absolute()}" for edges in self.edges]
-        files += [f"--nodes={self.nodes.absolute()}"] if self.nodes else []
+        files = [f"--edges={edges.expanduser().absolute()}" for edges in self.edges]
+        files += [f"--nodes={self.nodes.expanduser().absolute()}"] if self.nodes else []
         return Source(path.name, (str(path), *files, *self.options.flags()))
 
 

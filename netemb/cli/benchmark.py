@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 
 from netemb.cli.arguments import DeviceOption, Input, progress_bar
 from netemb.data.loading import is_name, no_such_network
-from netemb.errors import NetembError, unknown
+from netemb.errors import InputError, NetembError, unknown
 from netemb.network import Network
 from netemb.runs.grid import TASKS, Grid, Variant
 from netemb.runs.grid_job import GridJob
@@ -21,7 +21,7 @@ from netemb.runs.result import Source
 from netemb.runs.scoreboard import SECONDS, Board, Scoreboard
 from netemb.runs.store import Store
 from netemb.runs.tables import exact_csv
-from netemb.storage import atomic_file
+from netemb.storage import atomic_file, check_output
 
 
 class ListFlags(TyperCommand):
@@ -70,6 +70,10 @@ def benchmark(
 ) -> None:
     """Run networks x models x seeds. Finished cells are stored, so running it again resumes."""
     grid = replace(_grid(networks or [], models or [], seeds, task, preset), device=device)
+    if out and latex and out.resolve() == latex.resolve():
+        raise InputError("--out and --latex name the same file. Give each its own.")
+    for path in filter(None, (out, latex)):
+        check_output(path, [file for name in grid.networks for file in Input(name).source.files])
     job = GridJob(grid, _open, Store(), scheduler)
     worker = Worker()
     try:

@@ -15,7 +15,7 @@ from netemb.data.splits import Split
 from netemb.errors import StorageError
 from netemb.models import MODELS
 from netemb.runs.api import EXPORTS, open_run
-from netemb.runs.folder import write_folder
+from netemb.runs.folder import check_folder, write_folder
 from netemb.runs.predictions import trace_text
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
@@ -24,6 +24,7 @@ from netemb.runs.store import Store
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")]
+ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -53,10 +54,13 @@ def train(
     predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
+    force: ForceFlag = False,
 ) -> None:
     """Train and score one model, and store the run."""
     parameters = model_parameters(model, preset, device, assignments or [])
     split = Split(known, hold_out_links, predict_column, given_labels(label or []))
+    if out is not None:
+        check_folder(out, given.source.files, force)
     network, report = given.read()
     for note in report.notes:
         print(note, file=sys.stderr)
@@ -69,6 +73,7 @@ def train(
         Store().save(result, network)
     except StorageError as error:
         out = out or Path(f"run-{spec.id}")
+        check_folder(out, given.source.files, force)
         print(f"The run is not in the dashboard's store, so it goes to {out} alone. {error}", file=sys.stderr)
     try:
         if out is not None:
@@ -81,7 +86,8 @@ def train(
 
 @app.command()
 @takes_network
-def inspect(given: Input, as_json: JsonFlag = False) -> None:
+def inspect(given: Input, as_json: ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
+JsonFlag = False) -> None:
     """Print what is kept, merged and dropped in reading a network."""
     report = given.read()[1]
     print(json.dumps(report.to_json(), indent=2) if as_json else report)
@@ -100,7 +106,8 @@ def keep(given: Input, name: Annotated[str, typer.Option(help="What to call it."
 def explain(
     run_id: RunArgument,
     node: str,
-    as_json: JsonFlag = False,
+    as_json: ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
+JsonFlag = False,
     exact: Annotated[bool, typer.Option("--exact", help="Past 50,000 nodes, follow every walk. Slower.")] = False,
 ) -> None:
     """Print who influenced a node's predicted label."""

@@ -15,7 +15,7 @@ from netemb.errors import InputError, unknown
 from netemb.models.influence.traces import Trace
 from netemb.network import Network
 from netemb.runs import exports
-from netemb.runs.folder import read_folder
+from netemb.runs.folder import FILES, read_folder
 from netemb.runs.maps import map_now
 from netemb.runs.predictions import explainer, trace_table
 from netemb.runs.result import Result, Source
@@ -23,7 +23,7 @@ from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.runs.tables import spreadsheet_csv
-from netemb.storage import atomic_file
+from netemb.storage import atomic_file, check_output
 
 EXPORTS = (*exports.FORMATS, "trace")
 
@@ -34,6 +34,8 @@ class Run:
 
     result: Result
     network: Network
+    # The files that it was opened or trained from, which no export may replace.
+    inputs: tuple[Path, ...] = ()
 
     @property
     def id(self) -> str:
@@ -58,6 +60,7 @@ class Run:
         """Write one of EXPORTS, and return a sentence on how it wrote the names. A trace needs its `node`."""
         if format not in EXPORTS:
             raise unknown("format", format, EXPORTS)
+        check_output(Path(path), [*self.inputs, *self.result.record.source.files])
         methods = {method.casefold().replace("-", ""): method for method in MOST_NODES}
         if (method := methods.get(projection.casefold().replace("-", ""))) is None:
             raise unknown("projection", projection, MOST_NODES)
@@ -88,13 +91,17 @@ def train(
 ) -> Run:
     """Train and score a model on a Network, or on anything that `load` takes."""
     source = Source.named(network) if is_name(network) else Source("from Python", ())
+    inputs = (Path(network).expanduser().absolute(),) if isinstance(network, str | os.PathLike) else ()
     network = network if isinstance(network, Network) else load(network)
-    return Run(run(Spec.of(network, model, parameters, Split(known, hold_out_links), seed), network, source), network)
+    spec = Spec.of(network, model, parameters, Split(known, hold_out_links), seed)
+    return Run(run(spec, network, source), network, inputs)
 
 
 def open_run(run: str | os.PathLike[str]) -> Run:
     """A stored run by its id, or by the folder that `netemb train` wrote."""
     if Path(run).is_dir():
-        return Run(*read_folder(Path(run)))
+        return Run(
+            *read_folder(Path(run)), tuple(Path(run, name).absolute() for name in FILES if name != "embedding.csv")
+        )
     result = Store().result(str(run))
     return Run(result, Store().network(result.record.spec.network))

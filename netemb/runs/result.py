@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,12 @@ class Source:
     @classmethod
     def named(cls, name: str) -> "Source":
         return cls(name, (name,))
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that the network was read from."""
+        paths = [Path(word.removeprefix("--edges=").removeprefix("--nodes=")) for word in self.arguments]
+        return [path for path in paths if path.is_absolute()]
 
 
 @dataclass(frozen=True)
