@@ -54,7 +54,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -66,7 +66,7 @@ def _writing(path: Path) -> Iterator[None]:
 @contextmanager
 def changing(home: Path) -> Iterator[None]:
     """One writer at a time, among all tabs and commands. Readers need no lock, as every write is a rename."""
-    with _writing(home), ExitStack() as held:
+    with writing(home), ExitStack() as held:
         home.mkdir(parents=True, exist_ok=True)
         try:
             held.enter_context(FileLock(home / ".lock", LOCK_PATIENCE_SECONDS))
@@ -89,7 +89,7 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that appears at `path` whole, or not at all."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
-        with _writing(path):
+        with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with draft.open("wb") as file:
                 yield file

@@ -86,8 +86,7 @@ def train(
 
 @app.command()
 @takes_network
-def inspect(given: Input, as_json: ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
-JsonFlag = False) -> None:
+def inspect(given: Input, as_json: JsonFlag = False) -> None:
     """Print what is kept, merged and dropped in reading a network."""
     report = given.read()[1]
     print(json.dumps(report.to_json(), indent=2) if as_json else report)
@@ -106,8 +105,7 @@ def keep(given: Input, name: Annotated[str, typer.Option(help="What to call it."
 def explain(
     run_id: RunArgument,
     node: str,
-    as_json: ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
-JsonFlag = False,
+    as_json: JsonFlag = False,
     exact: Annotated[bool, typer.Option("--exact", help="Past 50,000 nodes, follow every walk. Slower.")] = False,
 ) -> None:
     """Print who influenced a node's predicted label."""
