@@ -1,10 +1,17 @@
 """No command writes over its input, a read-only file, or a user's file in a folder."""
 
+import itertools
+import json
+import os
+import sys
+
 import numpy as np
+import pandas as pd
 import pytest
 from command import netemb_command
 
 import netemb
+from netemb.runs.folder import check_folder, write_folder
 from netemb.runs.store import Store
 
 
@@ -59,3 +66,45 @@ def test_a_run_replaces_an_earlier_one_and_leaves_other_files(flags, own, tmp_pa
     (notes := tmp_path / flags.split()[1] / "notes.txt").write_text("mine")
     assert netemb_command("train", "karate", "--model", "svd", *flags.split()) == 0
     assert (netemb.open_run(notes.parent).network.n_nodes, notes.read_text()) == (34, "mine")
+
+
+def train_until_rename(count, *arguments):
+    """Whether the command was killed, as it is just before that many renames and deletions."""
+    if child := os.fork():
+        return os.waitpid(child, 0)[1] != 0
+    steps = itertools.count(1)
+    sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove") and next(steps) == count and os._exit(9))
+    try:
+        write_folder(*arguments)
+    finally:
+        os._exit(0)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="The kill is made in a fork")
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_kill_at_any_step_leaves_the_old_run_or_the_new(is_shared, tmp_path, small):
+    old, new = netemb.train("karate", "svd"), netemb.train(small, "svd")
+    folder, found = tmp_path / "run", []
+    folder.mkdir(0o700)
+    if is_shared:
+        (folder / "notes.txt").write_text("mine")
+    for count in itertools.count(1):
+        check_folder(folder)
+        write_folder(old.result, old.network, folder)
+        killed = train_until_rename(count, new.result, new.network, folder)
+        found.append(run := netemb.open_run(folder))
+        if (folder / "embedding.csv").exists() and (folder / "run.json").exists():
+            named = {old.id: 34, new.id: 240}[json.loads((folder / "run.json").read_text())["id"]]
+            assert len(pd.read_csv(folder / "embedding.csv")) == named
+        assert len(run.embedding) == run.network.n_nodes
+        if not killed:
+            break
+    assert (found[0].id, found[-1].id, len(found) > 4) == (old.id, new.id, True)
+    assert (len(list(folder.iterdir())), folder.stat().st_mode & 0o777) == (4 + is_shared, 0o700)
+
+
+def test_a_run_beside_another_network_is_refused(own, tmp_path):
+    assert netemb_command("train", "karate", "--model", "svd", "--out", "other") == 0
+    (tmp_path / "other/network.npz").replace(tmp_path / "run/network.npz")
+    with pytest.raises(netemb.StorageError, match="not the one"):
+        netemb.open_run("run")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from netemb.data.archive import read_network, write_network
-from netemb.errors import InputError, listed
+from netemb.errors import InputError, StorageError, listed
+from netemb.folders import atomic_folder, current
 from netemb.network import Network
 from netemb.runs.result import Result
 from netemb.runs.store import read_result, write_result
@@ -17,7 +18,7 @@ FILES = ("network.npz", "run.npz", "embedding.csv", "run.json")
 
 def _is_run_folder(folder: Path) -> bool:
     try:
-        return {"format_version", "id", "spec"} <= json.loads((folder / "run.json").read_bytes()).keys()
+        return {"format_version", "id", "spec"} <= json.loads(current(folder, "run.json").read_bytes()).keys()
     except (OSError, ValueError, AttributeError):
         return False
 
@@ -36,13 +37,17 @@ def check_folder(folder: Path, inputs: Sequence[Path] = (), force: bool = False)
 
 
 def write_folder(result: Result, network: Network, folder: Path) -> None:
-    write_network(network, folder / "network.npz")
-    write_result(result, folder / "run.npz")
-    with atomic_file(folder / "embedding.csv") as file:
-        file.writelines(embedding_lines(network.names, result.embedding))
-    with atomic_file(folder / "run.json") as file:
-        file.write(json.dumps({"format_version": FORMAT_VERSION} | result.record.to_json(), indent=2).encode())
+    with atomic_folder(folder, FILES) as draft:
+        write_network(network, draft / "network.npz")
+        write_result(result, draft / "run.npz")
+        with atomic_file(draft / "embedding.csv") as file:
+            file.writelines(embedding_lines(network.names, result.embedding))
+        with atomic_file(draft / "run.json") as file:
+            file.write(json.dumps({"format_version": FORMAT_VERSION} | result.record.to_json(), indent=2).encode())
 
 
 def read_folder(folder: Path) -> tuple[Result, Network]:
-    return read_result(folder / "run.npz"), read_network(folder / "network.npz")
+    result, network = read_result(current(folder, "run.npz")), read_network(current(folder, "network.npz"))
+    if network.hash != result.record.spec.network:
+        raise StorageError(f"The network in {folder} is not the one that its run was trained on. Train it again.")
+    return result, network
