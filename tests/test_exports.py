@@ -13,6 +13,7 @@ from command import netemb_command
 from gensim.models import KeyedVectors
 
 import netemb
+from netemb.runs.api import EXPORTS
 from netemb.runs.command import repeat_command
 from netemb.runs.store import Store
 
@@ -118,3 +119,22 @@ def test_a_file_goes_through_inspect_train_export_and_the_repeat_command(tmp_pat
     assert netemb_command("export", record.id, "--format", "graphml", "--out", "net.graphml") == 0
     assert len(nx.read_graphml("net.graphml")) == 4
     assert "csv, npz" in netemb_command("export", record.id, "--format", "pdf", "--out", "x")
+
+
+def test_an_ignored_column_is_in_nothing_that_is_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "edges.csv").write_text("a,b\nb,c\nc,a\n")
+    rows = "".join(f"{node},secret-{node},{at % 2},Dr secret {at}\n" for at, node in enumerate("abc"))
+    (tmp_path / "nodes.csv").write_text("id,ssn,class,name\n" + rows)
+    command = "train edges.csv --nodes nodes.csv --model influence --ignore SSN --ignore name --out run"
+    assert netemb_command(*command.split()) == 0
+    for format in EXPORTS:
+        netemb.open_run("run").export(format, f"run/export.{format}", node="a")
+    written = [path for folder in ("run", "home") for path in (tmp_path / folder).rglob("*.*")]
+    assert len(written) > len(EXPORTS) + 5
+    for path in written:
+        parts = [path.read_bytes()]
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                parts = [archive.read(name) for name in archive.namelist()]
+        assert not any(b"secret" in part.replace(b"\0", b"") for part in parts), path

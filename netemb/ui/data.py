@@ -128,7 +128,7 @@ def _mapping(prefix: str, report: Report | None) -> None:
     column(slots[0], "node_id", "Node names", [*filter(None, [guesses.get("node_id")]), *node_columns])
     column(slots[1], "class_column", "Class", [NO_COLUMN, *node_columns])
     column(slots[2], "display_column", "Display name", [NO_COLUMN, *node_columns])
-    slots[3].multiselect("Not attributes", node_columns, key=prefix + "ignore", placeholder="none")
+    slots[3].multiselect("Ignore", node_columns, key=prefix + "ignore", placeholder="none")
     slots, first_row = st.columns(5), {True: "is a header", False: "is data"}
     choice(
         slots[0],

@@ -34,9 +34,9 @@ def interpret(table: pd.DataFrame, named: bool, options: ReadOptions, comma_is_d
     """`table` holds text, and is indexed by name in the network's order."""
     columns = table.columns.tolist()
     label = chosen_column(options.class_column, columns, _class_column(table, named, options))
-    rest = [column for column in columns if column != label]
-    display = chosen_column(options.display_column, columns, _display_column(table[rest]))
     ignored = {chosen_column(column, columns, None) for column in options.ignore}
+    rest = [column for column in columns if column != label and column not in ignored]
+    display = chosen_column(options.display_column, columns, _display_column(table[rest]))
     data = NodeData(chosen={"class_column": label, "display_column": display})
     if label:
         cells = table[label]
@@ -52,11 +52,12 @@ def interpret(table: pd.DataFrame, named: bool, options: ReadOptions, comma_is_d
         if column in (label, display):
             data.uses[column] = "class" if column == label else "display name"
             continue
+        if column in ignored:
+            data.uses[column] = "ignored, and not stored"
+            continue
         values, block, names, data.uses[column] = _attributes(table[column], comma_is_decimal)
         kept[column] = values
-        if column in ignored:
-            data.uses[column] = "ignored"
-        elif label and _restates(table[column], table[label]):
+        if label and _restates(table[column], table[label]):
             data.uses[column] = "not used, as it restates the class"
         elif block is not None:
             blocks.append(block)

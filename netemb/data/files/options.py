@@ -32,7 +32,7 @@ class ReadOptions:
     node_header: bool | None = _option("Whether the node table starts with a header.")
     class_column: str | None = _option("The node column of classes, or 'none'.")
     display_column: str | None = _option("The node column of display names, or 'none'.")
-    ignore: tuple[str, ...] = _option("A node column that must not become attributes.", ())
+    ignore: tuple[str, ...] = _option("A column to leave out: it is neither used nor stored.", ())
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ignore", (self.ignore,) if isinstance(self.ignore, str) else tuple(self.ignore or ()))
