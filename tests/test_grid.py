@@ -3,6 +3,7 @@ import re
 import socket
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import pandas as pd
@@ -139,7 +140,7 @@ def cluster(tmp_path):
     try:
         with Client(address, timeout=60, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, processes[1:]
+        yield address, processes
     finally:
         for process in processes:
             process.kill()
@@ -147,7 +148,7 @@ def cluster(tmp_path):
 
 
 def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tmp_path):
-    address, workers = cluster
+    address, (_, *workers) = cluster
 
     class Sabotaged(GridJob):
         def checkpoint(self):
@@ -162,6 +163,34 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tm
     assert (remote.failures, boards[0].finished, workers[0].wait(30) < 0) == ({}, 12, True)
     assert boards[0].results().equals(boards[1].results())
     assert not (tmp_path / "worker").exists()
+
+
+def test_a_lost_scheduler_fails_the_command_by_name_and_marks_its_tables(cluster, tmp_path):
+    address, (scheduler, *_) = cluster
+    grid = f"benchmark --networks planted --models svd --seeds 80 --scheduler {address} --out t.csv --latex t.tex"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = subprocess.Popen([sys.executable, "-m", "netemb", *grid.split()], cwd=tmp_path, **pipes)
+    while command.poll() is None and not Store().records():
+        time.sleep(0.1)
+    scheduler.kill()
+    printed, errors = command.communicate(timeout=240)
+    assert (command.returncode, errors.strip().split(". ")[0]) == (1, f"Error: The scheduler at {address} went away")
+    finished = len(Store().records())
+    assert all(f"Incomplete: {finished} of 80" in table for table in (printed, (tmp_path / "t.tex").read_text()))
+    assert (pd.read_csv(tmp_path / "t.csv").metric == "incomplete").sum() == 80 - finished
+
+
+def test_a_grid_whose_workers_have_all_gone_ends(cluster, monkeypatch):
+    address, (_, *workers) = cluster
+    monkeypatch.setattr("netemb.runs.cluster.LOST_SECONDS", 3)
+
+    class Deserted(GridJob):
+        def checkpoint(self):
+            for worker in workers if self.stage.endswith("cells") else ():
+                worker.kill()
+
+    with pytest.raises(netemb.NetembError, match="lost all its workers"):
+        Deserted(Grid(["karate"], [Variant("svd")]), opened, Store(), address).work()
 
 
 def test_an_unreachable_scheduler_is_named():

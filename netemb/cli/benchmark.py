@@ -91,16 +91,15 @@ def benchmark(
         print(f"{len(unsaved)} cells are not in the store. {unsaved[-1].reason}", file=sys.stderr)
     scoreboard = Scoreboard(job.grid, job.hashes, job.store)
     if scoreboard.finished:
-        _report(scoreboard, out, latex)
+        _report(scoreboard, bool(job.error), out, latex)
     if job.error or not scoreboard.finished:
         raise NetembError(job.error or "No cell of the grid could be run.")
 
 
-def _report(scoreboard: Scoreboard, out: Path | None, latex: Path | None) -> None:
-    results = scoreboard.results()
-    boards = [scoreboard.board(metric) for metric in [*results.metric.unique(), SECONDS]]
+def _report(scoreboard: Scoreboard, was_stopped: bool, out: Path | None, latex: Path | None) -> None:
+    boards = [scoreboard.board(metric) for metric in [*scoreboard.results().metric.unique(), SECONDS]]
     try:
-        _write(results, boards, out, latex)
+        _write(scoreboard.results(mark_missing=was_stopped), boards, out, latex)
     finally:
         for board in boards:
             print(f"\n{board.text()}")

@@ -61,6 +61,10 @@ class Grid:
         for variant in self.variants:
             model_class(variant.model)(**self._parameters(variant)).settings()
 
+    @property
+    def n_cells(self) -> int:
+        return len(self.networks) * len(self.variants) * self.seeds
+
     def _parameters(self, variant: Variant) -> dict[str, Any]:
         has_device = "device" in model_class(variant.model).parameters()
         return {**variant.parameters} | ({"device": self.device} if has_device else {})

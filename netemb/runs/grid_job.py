@@ -28,7 +28,7 @@ class GridJob(Job):
     def work(self) -> None:
         self.stage = "Reading networks"
         cells, places = self._missing_cells()
-        total = len(self.grid.networks) * len(self.grid.variants) * self.grid.seeds
+        total = self.grid.n_cells
         left = len(cells)
         if self.scheduler and cells:
             outcomes = run_on_cluster(cells, self.checkpoint, self.scheduler)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,8 @@ class Board:
     spread: pd.DataFrame
     published: pd.DataFrame
     lower_is_better: bool
+    # Where cells are missing, a sentence that every form of the table carries.
+    caveat: str | None = None
 
     def is_best(self, model: str, network: str) -> bool:
         """Among our own figures, as rounded."""
@@ -51,7 +54,8 @@ class Board:
         for network in self.mean:
             columns |= {network: self.mean[network], f"{network} sd": self.spread[network]}
             columns[f"{network} (published)"] = self.published[network]
-        return pd.DataFrame(columns).round(2).dropna(axis=1, how="all").reset_index(names="model")
+        table = pd.DataFrame(columns).round(2).dropna(axis=1, how="all").reset_index(names="model")
+        return table.assign(note=self.caveat) if self.caveat else table
 
     def _rows(self, ours: Callable[[str, str], str]) -> list[list[str]]:
         """Our rows, and then the published ones, each starting with its name."""
@@ -65,7 +69,8 @@ class Board:
         return "--" if np.isnan(mean) else f"{mean:.1f}" + ("" if np.isnan(spread) else f" {plus_minus} {spread:.1f}")
 
     def text(self) -> str:
-        return pd.DataFrame(self._rows(self._figure), columns=[self.title, *self.mean]).to_string(index=False)
+        table = pd.DataFrame(self._rows(self._figure), columns=[self.title, *self.mean]).to_string(index=False)
+        return f"{table}\n{self.caveat}" if self.caveat else table
 
     def latex(self) -> str:
         def ours(model: str, network: str) -> str:
@@ -75,7 +80,8 @@ class Board:
         rows = [[self.title, *map(latex_text, self.mean)], *self._rows(ours)]
         head, *body = (" & ".join([latex_text(name), *cells]) + r" \\" for name, *cells in rows)
         begin = rf"\begin{{tabular}}{{l{'r' * self.mean.shape[1]}}}"
-        return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+        foot = [rf"\multicolumn{{{len(rows[0])}}}{{l}}{{{self.caveat}}} \\"] if self.caveat else []
+        return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", *foot, r"\end{tabular}", ""])
 
 
 class Scoreboard:
@@ -94,8 +100,8 @@ class Scoreboard:
     def finished(self) -> int:
         return sum(map(len, self.records.values()))
 
-    def results(self) -> pd.DataFrame:
-        """A row for each figure, from 0 to 1."""
+    def results(self, mark_missing: bool = False) -> pd.DataFrame:
+        """A row for each figure, from 0 to 1. With `mark_missing`, also one without a value for each missing cell."""
         rows = [
             (name, self.grid.variants[row].name, record.spec.seed, metric, record.scores[metric].value)
             for (name, row), records in self.records.items()
@@ -103,6 +109,11 @@ class Scoreboard:
             for metric in TASKS[self.grid.task]
             if metric in record.scores
         ]
+        for name, (row, variant) in product(self.grid.networks if mark_missing else (), enumerate(self.grid.variants)):
+            done = {record.spec.seed for record in self.records.get((name, row), ())}
+            rows += [
+                (name, variant.name, seed, "incomplete", np.nan) for seed in range(self.grid.seeds) if seed not in done
+            ]
         return pd.DataFrame(rows, columns=["network", "model", "seed", "metric", "value"])
 
     def board(self, metric: str) -> Board:
@@ -121,7 +132,9 @@ class Scoreboard:
             )
             mean.loc[titles[row], name], spread.loc[titles[row], name] = values.mean(), values.std()
         title = "Seconds to train" if metric == SECONDS else TITLES[metric]
-        return Board(title, mean, spread, theirs.reindex_like(mean), metric == SECONDS)
+        missing = f"Incomplete: {self.finished} of {self.grid.n_cells} cells, so a figure may rest on fewer seeds."
+        caveat = missing if self.finished < self.grid.n_cells else None
+        return Board(title, mean, spread, theirs.reindex_like(mean), metric == SECONDS, caveat)
 
     def _published(self, metric: str) -> pd.DataFrame:
         """A preset has all of its table, with the rivals that are not built here. Other grids have their own models."""

@@ -131,7 +131,7 @@ def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
     scoreboard = Scoreboard(grid, (job.hashes if job else {}) | hashes, services.store())
     board = scoreboard.board(metric)
     st.html(board_html(board))
-    total = len(grid.networks) * len(grid.variants) * grid.seeds
+    total = grid.n_cells
     note = f"{scoreboard.finished} of {total} cells are stored" + (
         ": press Run for the rest." if scoreboard.finished < total else "."
     )
@@ -139,7 +139,7 @@ def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.write(f"{note} Ours are the mean ± standard deviation over seeds{unit}, with the best in bold.")
         widgets.download(board.table(), "benchmark", "CSV")
-        widgets.download(scoreboard.results, "benchmark-cells", "Every cell")
+        widgets.download(lambda: scoreboard.results(mark_missing=True), "benchmark-cells", "Every cell")
         st.download_button(
             "LaTeX", board.latex(), "benchmark.tex", on_click="ignore", type="tertiary", icon=":material/download:"
         )
