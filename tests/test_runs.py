@@ -3,7 +3,9 @@ import threading
 
 import numpy as np
 import pytest
+from scipy import sparse
 
+import netemb
 from netemb import InputError
 from netemb.data.splits import Split
 from netemb.runs.jobs import Job, Worker
@@ -120,3 +122,30 @@ def test_closing_waits_for_a_run_that_is_being_saved(karate, worker):
     assert saving.wait(60)
     worker.close()
     assert len(Store().records()) == 1
+
+
+@pytest.mark.parametrize("views", [(), ("links",)])
+def test_extra_views_are_used_stored_and_enter_the_id(views, small):
+    telling = sparse.csr_array(small.labels[:, None] == small.labels) * sparse.random_array(
+        (240, 240), density=0.1, rng=0
+    )
+    plain, first, second = (
+        netemb.train(small, "influence", known=0.2, views=views, extra_views=extra)
+        for extra in (None, {"mine": telling}, {"mine": telling.T @ telling})
+    )
+    assert len({plain.id, first.id, second.id}) == 3
+    first.save()
+    visible = Split(known=0.2).apply(small, 0).visible
+    direct = netemb.InfluenceModel(views=views, extra_views={"mine": telling}).fit(visible)
+    name = small.names[np.argmin(visible.labels)]
+    trace = netemb.open_run(first.id).explain(name)
+    assert "view mine" in trace.by_view
+    assert trace.sources.equals(direct.explain(name).sources)
+
+
+def test_random_state_is_the_seed_and_nothing_is_dropped(karate):
+    assert netemb.train(karate, "svd", random_state=3).id == netemb.train(karate, "svd", seed=3).id
+    with pytest.raises(InputError, match="one setting"):
+        netemb.train(karate, "svd", seed=1, random_state=3)
+    with pytest.raises(InputError, match="extra_views"):
+        Spec.of(karate, "influence", {"extra_views": {"mine": karate.adjacency}})

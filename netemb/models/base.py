@@ -81,6 +81,10 @@ class Model(BaseEstimator):
             Parameter(int, "", 0, LARGEST_SEED).checked("The seed", self.random_state)
         return {name: rule.checked(name, getattr(self, name)) for name, rule in self.parameters().items()}
 
+    def with_data(self, network: Network) -> tuple[Self, Network]:
+        """An equal model and network, with any arguments that are data moved into the network, which a run stores."""
+        return self, network
+
     def refusal(self, network: Network) -> str | None:
         """Why this model cannot run on the network, if it cannot."""
         if self.node_limit and network.n_nodes > self.node_limit:

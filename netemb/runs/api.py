@@ -12,6 +12,7 @@ from netemb.analysis.scores import Score
 from netemb.data.loading import is_name, load
 from netemb.data.splits import Split
 from netemb.errors import InputError, unknown
+from netemb.models import model_class
 from netemb.models.influence.traces import Trace
 from netemb.network import Network
 from netemb.runs import exports
@@ -84,7 +85,7 @@ class Run:
 def train(
     network: Any,
     model: str = "netvae",
-    seed: int = 0,
+    seed: int | None = None,
     known: float | None = None,
     hold_out_links: bool = False,
     **parameters: Any,
@@ -93,7 +94,14 @@ def train(
     source = Source.named(network) if is_name(network) else Source("from Python", ())
     inputs = (Path(network).expanduser().absolute(),) if isinstance(network, str | os.PathLike) else ()
     network = network if isinstance(network, Network) else load(network)
-    spec = Spec.of(network, model, parameters, Split(known, hold_out_links), seed)
+    seeds = {seed, parameters.pop("random_state", None)} - {None}
+    if len(seeds) > 1:
+        raise InputError("seed and random_state are one setting. Give one of them.")
+    given, whole = model_class(model)(**parameters).with_data(network)
+    if whole is not network:
+        # No command can load what was added.
+        network, source = whole, Source(source.name, ())
+    spec = Spec.of(network, model, given.settings(), Split(known, hold_out_links), seeds.pop() if seeds else 0)
     return Run(run(spec, network, source), network, inputs)
 
 

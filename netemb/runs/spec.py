@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from netemb.data.splits import Split
+from netemb.errors import unknown
 from netemb.models import model_class
 from netemb.models.base import Model
 from netemb.network import Network
@@ -38,7 +39,10 @@ class Spec:
         seed: int = 0,
     ) -> "Spec":
         """A checked spec, with defaults for what is not given. The network can be its hash."""
-        settings = model_class(model)(**{**(parameters or {}), "random_state": seed}).settings()
+        kind = model_class(model)
+        for name in (parameters or {}).keys() - kind.parameters().keys():
+            raise unknown(f"{kind.title} parameter", name, kind.parameters())
+        settings = kind(**(parameters or {}), random_state=seed).settings()
         # A run on the CPU is the same run whether or not its model offers a choice.
         if settings.get("device") == "cpu":
             del settings["device"]

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.errors import InputError, unknown
@@ -62,6 +61,20 @@ class InfluenceModel(TraceableModel):
     negatives: str = parameter("local", "Ablation (v): where negatives are drawn.", choices=("local", "global"))
     extra_views: Mapping[str, Any] | None = None
 
+    def with_data(self, network: Network) -> tuple[Self, Network]:
+        if not self.extra_views:
+            return replace(self, extra_views=None), network
+        if not isinstance(self.extra_views, Mapping):
+            raise InputError("extra_views must be a dict from each view's name to its matrix.")
+        layers = dict(network.layers)
+        for name, matrix in self.extra_views.items():
+            if name in BUILT_IN_VIEWS or not isinstance(name, str):
+                raise InputError(f"An extra view needs a name of its own, not {name!r}.")
+            layers[name] = undirected(matrix, f"The view {name!r}", network.n_nodes)
+        chosen = self.settings()["views"]
+        views = (*chosen, *self.extra_views) if chosen else ()
+        return replace(self, views=views, extra_views=None), network.replace(layers=layers)
+
     def refusal(self, network: Network) -> str | None:
         allowed = (*allowed_views(network), *(self.extra_views or ()))
         for view in self.settings()["views"]:
@@ -88,21 +101,13 @@ class InfluenceModel(TraceableModel):
     def _views(self, network: Network) -> list[str]:
         return list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))
 
-    def _matrices(self, network: Network) -> dict[str, sparse.csr_array]:
-        matrices = network.layers | {"links": network.adjacency}
-        for name, matrix in (self.extra_views or {}).items():
-            if name in BUILT_IN_VIEWS or not isinstance(name, str):
-                raise InputError(f"An extra view needs a name of its own, not {name!r}.")
-            matrices[name] = undirected(matrix, f"The view {name!r}", network.n_nodes)
-        return matrices
-
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         assert network.labels is not None
         known = KnownLabels(network.labels, len(network.classes), random)
-        views = self._views(network)
+        views, matrices = self._views(network), self.with_data(network)[1].layers | {"links": network.adjacency}
         graphs: list[Graph] = []
         estimates = []
-        for graph in build_graphs(network, views, self._matrices(network), self.tau, random):
+        for graph in build_graphs(network, views, matrices, self.tau, random):
             listener(Step(0.1 * min(len(graphs), 4)))
             graphs.append(graph)
             estimates.append(known.estimate(graph.steps, self.damping))
