@@ -8,12 +8,15 @@ from scipy import sparse
 import netemb
 from netemb import InputError
 from netemb.data.splits import Split
+from netemb.runs.grid import Grid, Variant
 from netemb.runs.jobs import Job, Worker
 from netemb.runs.result import Source
 from netemb.runs.runner import run
+from netemb.runs.scoreboard import Scoreboard
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.runs.training_job import TrainingJob
+from netemb.ui.compare.sides import Side
 
 SOURCE = Source.named("karate")
 
@@ -149,3 +152,17 @@ def test_random_state_is_the_seed_and_nothing_is_dropped(karate):
         netemb.train(karate, "svd", seed=1, random_state=3)
     with pytest.raises(InputError, match="extra_views"):
         Spec.of(karate, "influence", {"extra_views": {"mine": karate.adjacency}})
+
+
+def test_a_run_of_an_older_revision_opens_marked_and_is_neither_reused_nor_averaged_in(karate, monkeypatch):
+    old = netemb.train("karate", "svd")
+    old.save()
+    monkeypatch.setattr(netemb.MODELS["svd"], "revision", 99)
+    spec = Spec.of(karate, "svd")
+    assert Store().record(spec.id) is None
+    again = netemb.open_run(old.id)
+    assert (again.result.record.spec.title, spec.title) == ("SVD (older revision 1)", "SVD")
+    assert np.array_equal(again.embedding, old.embedding)
+    assert Scoreboard(Grid(["karate"], [Variant("svd")]), {"karate": karate.hash}, Store()).finished == 0
+    assert Side.of(spec, Store().records()).records == []
+    assert Side.of(again.result.record.spec, Store().records()).missing() == []

@@ -7,7 +7,6 @@ import pytest
 
 import netemb
 from netemb.runs.api import EXPORTS
-from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.storage import FORMAT_VERSION
 
@@ -22,8 +21,7 @@ def test_a_store_opens_whole(version, monkeypatch, tmp_path):
     assert (sorted(runs), Store().unreadable()) == (["influence", "netvae"], [])
     assert runs["netvae"].embedding.shape == (12, 4)
     for run in runs.values():
-        spec = run.result.record.spec
-        assert Spec.of(network, spec.model, spec.changes, spec.split, spec.seed).id == run.id
+        assert "older revision" in run.result.record.title
     assert "nmi" in runs["netvae"].scores
 
     influence = runs["influence"]

@@ -37,6 +37,8 @@ class Model(BaseEstimator):
 
     title: ClassVar[str]
     summary: ClassVar[str]
+    # Raise it with any change that moves the model's results, so that older runs are neither reused nor averaged in.
+    revision: ClassVar[int] = 1
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     node_limit: ClassVar[int | None] = None
     uses_labels: ClassVar[bool] = False

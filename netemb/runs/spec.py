@@ -28,6 +28,7 @@ class Spec:
     parameters: tuple[tuple[str, Any], ...]
     split: Split
     seed: int
+    revision: int
 
     @classmethod
     def of(
@@ -43,22 +44,20 @@ class Spec:
         for name in (parameters or {}).keys() - kind.parameters().keys():
             raise unknown(f"{kind.title} parameter", name, kind.parameters())
         settings = kind(**(parameters or {}), random_state=seed).settings()
-        # A run on the CPU is the same run whether or not its model offers a choice.
-        if settings.get("device") == "cpu":
-            del settings["device"]
         return cls(
             network if isinstance(network, str) else network.hash,
             model,
             tuple(sorted(settings.items())),
             split or Split(),
             int(seed),
+            kind.revision,
         )
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Spec":
         parameters = tuple((name, _frozen(value)) for name, value in data["parameters"].items())
         split = Split(**{name: _frozen(value) for name, value in data["split"].items()})
-        return cls(data["network"], data["model"], parameters, split, data["seed"])
+        return cls(data["network"], data["model"], parameters, split, data["seed"], data.get("revision", 0))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"parameters": dict(self.parameters)}
@@ -66,6 +65,11 @@ class Spec:
     @cached_property
     def id(self) -> str:
         return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()[:12]
+
+    @property
+    def is_current(self) -> bool:
+        """Whether training it again would run the algorithm that made it."""
+        return self.revision == model_class(self.model).revision
 
     def build(self) -> Model:
         return model_class(self.model)(**dict(self.parameters), random_state=self.seed)
@@ -80,6 +84,10 @@ class Spec:
     def title(self) -> str:
         """The model and whatever is unusual about the run, apart from its seed."""
         notes = [f"{name}={setting_text(value)}" for name, value in self.changes.items()] + self.split.describe()
+        if not self.is_current:
+            notes.append(
+                f"{'older' if self.revision < model_class(self.model).revision else 'newer'} revision {self.revision}"
+            )
         return model_class(self.model).title + (f" ({', '.join(notes)})" if notes else "")
 
 

@@ -73,6 +73,9 @@ def show_held_out(chosen: Chosen, sides: list[Side]) -> None:
         st.info(refusal)
         return
     ready = all(side.records for side in sides)
+    if not all(side.records or side.missing() for side in sides):
+        text.write("These need runs of their own, which only today's models can be trained for.")
+        return
     if not ready:
         text.write("These need runs of their own, with 15% of the links hidden from training.")
     if missing := missing_runs(sides):

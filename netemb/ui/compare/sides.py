@@ -48,6 +48,8 @@ class Side:
 
     def missing(self) -> list[Spec]:
         """The runs that would bring it to three seeds."""
+        if not self.recipe.is_current:
+            return []
         taken = {record.spec.seed for record in self.records}
         free = [seed for seed in range(SEEDS) if seed not in taken]
         return [replace(self.recipe, seed=seed) for seed in free[: max(SEEDS - len(taken), 0)]]
