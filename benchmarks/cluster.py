@@ -7,8 +7,8 @@ from pathlib import Path
 from distributed import LocalCluster
 
 import netemb
-from netemb.runs.grid import Grid, Variant
-from netemb.runs.grid_job import GridJob
+from netemb.benchmark.grid import Grid, Variant
+from netemb.benchmark.grid_job import GridJob
 from netemb.runs.result import Source
 from netemb.runs.store import Store
 

@@ -10,9 +10,9 @@ from sklearn.preprocessing import StandardScaler
 from vgae_peer import vgae_seconds
 
 import netemb
-from netemb.analysis.scores import few_labels
-from netemb.data.splits import Split
-from netemb.models.linear import linear_probabilities
+from netemb.evaluation.scores import few_labels
+from netemb.evaluation.splits import Split
+from netemb.features.linear import linear_probabilities
 
 SPLITS = 10
 NETWORKS = ("cora", "citeseer", "wiki", "usa-airports", "wisconsin")

@@ -7,7 +7,7 @@ from pathlib import Path
 from memory import peak_megabytes
 
 import netemb
-from netemb.data.archive import write_network
+from netemb.core.network_file import write_network
 
 # A few steps reach the peak that many would.
 SHORT = {"steps": 3, "epochs": 2, "rounds": 1, "walks": 1, "orders": 2, "window": 1}

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 import netemb
-from netemb.analysis.scores import clustering, clusters, cross_validated
-from netemb.models.linear import linear_classifier, standard_rows
+from netemb.evaluation.scores import clustering, clusters, cross_validated
+from netemb.features.linear import linear_classifier, standard_rows
 
 GROUPS = {name: [name] for name in ("cora", "citeseer", "wiki")} | {
     "webkb": ["cornell", "texas", "washington", "wisconsin"]

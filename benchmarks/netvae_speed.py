@@ -9,7 +9,7 @@ from memory import peak_megabytes
 from vgae_peer import vgae_seconds
 
 import netemb
-from netemb.analysis.pairs import tiles
+from netemb.graph.pairs import tiles
 
 netemb.NetVAE.load_libraries()
 for name in ("citeseer", "pubmed"):

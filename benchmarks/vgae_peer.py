@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import VGAE, GCNConv
 
-from netemb.network import Network
+from netemb.core.network import Network
 
 EPOCHS, HIDDEN, DIMENSION = 200, 128, 64
 

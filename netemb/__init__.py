@@ -1,16 +1,16 @@
 """Train, explore, compare and explain network embeddings."""
 
-from netemb.analysis.reconstruction import precision_at_k
-from netemb.data.kept import keep
-from netemb.data.loading import inspect, load
-from netemb.data.synthetic import planted
-from netemb.errors import InputError, NetembError, StorageError, TrainingError
+from netemb.core.errors import InputError, NetembError, StorageError, TrainingError
+from netemb.core.network import Network
+from netemb.datasets.kept import keep
+from netemb.datasets.loading import inspect, load
+from netemb.datasets.synthetic import planted
+from netemb.evaluation.reconstruction import precision_at_k
 from netemb.models import MODELS
 from netemb.models.influence.model import InfluenceModel
-from netemb.models.netvae import NetVAE
-from netemb.models.netvae_plus import NetVAEPlus
-from netemb.models.ovae import OVAE
-from netemb.network import Network
+from netemb.models.netvae.model import NetVAE
+from netemb.models.netvae.ovae import OVAE
+from netemb.models.netvae.plus import NetVAEPlus
 from netemb.runs.api import Run, open_run, train
 
 __all__ = [

@@ -7,9 +7,9 @@ import streamlit as st
 from hypothesis import settings
 
 import netemb
-from netemb.data.catalogue import CATALOGUE
-from netemb.data.synthetic import planted
-from netemb.runs.maps import Maps
+from netemb.datasets.catalogue import CATALOGUE
+from netemb.datasets.synthetic import planted
+from netemb.maps.cache import Maps
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")

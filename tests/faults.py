@@ -25,7 +25,7 @@ def start(fault, *arguments, folder):
 
 
 def while_training():
-    from netemb.models.vae.training import Optimiser
+    from netemb.models.netvae.training import Optimiser
 
     step = Optimiser.step
 

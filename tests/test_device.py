@@ -11,8 +11,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from netemb import MODELS, InputError, Network, TrainingError
-from netemb.analysis import scores
-from netemb.data.splits import Split
+from netemb.evaluation import scores
+from netemb.evaluation.splits import Split
 from netemb.models.base import Model
 from netemb.runs.store import Store
 

@@ -3,7 +3,7 @@
 import sys
 
 from netemb.cli.commands import app
-from netemb.errors import NetembError
+from netemb.core.errors import NetembError
 
 
 def main() -> None:

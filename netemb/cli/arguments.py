@@ -11,12 +11,12 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from netemb.data.files.options import ReadOptions
-from netemb.data.files.report import Report
-from netemb.data.loading import is_name, read
-from netemb.errors import InputError, unknown
+from netemb.core.errors import InputError, unknown
+from netemb.core.network import Network
+from netemb.datasets.loading import is_name, read
+from netemb.io.readers.options import ReadOptions
+from netemb.io.readers.report import Report
 from netemb.models import model_class
-from netemb.network import Network
 from netemb.runs.result import Source
 
 DeviceOption = Annotated[

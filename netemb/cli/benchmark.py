@@ -9,19 +9,19 @@ import pandas as pd
 import typer
 from typer.core import TyperCommand
 
+from netemb.benchmark.grid import TASKS, Grid, Variant
+from netemb.benchmark.grid_job import GridJob
+from netemb.benchmark.presets import PRESETS
+from netemb.benchmark.scoreboard import SECONDS, Board, Scoreboard
 from netemb.cli.arguments import DeviceOption, Input, progress_bar
-from netemb.data.loading import is_name, no_such_network
-from netemb.errors import InputError, NetembError, unknown
-from netemb.network import Network
-from netemb.runs.grid import TASKS, Grid, Variant
-from netemb.runs.grid_job import GridJob
-from netemb.runs.jobs import Worker
-from netemb.runs.presets import PRESETS
+from netemb.core.errors import InputError, NetembError, unknown
+from netemb.core.files import atomic_file, check_output
+from netemb.core.network import Network
+from netemb.datasets.loading import is_name, no_such_network
+from netemb.io.exports.tables import exact_csv
+from netemb.jobs.worker import Worker
 from netemb.runs.result import Source
-from netemb.runs.scoreboard import SECONDS, Board, Scoreboard
 from netemb.runs.store import Store
-from netemb.runs.tables import exact_csv
-from netemb.storage import atomic_file, check_output
 
 
 class ListFlags(TyperCommand):

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from netemb.analysis.scores import TITLES
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
-from netemb.data import kept
-from netemb.data.splits import Split
-from netemb.errors import StorageError
+from netemb.core.errors import StorageError
+from netemb.datasets import kept
+from netemb.evaluation.scores import TITLES
+from netemb.evaluation.splits import Split
 from netemb.models import MODELS
 from netemb.runs.api import EXPORTS, open_run
 from netemb.runs.folder import check_folder, write_folder

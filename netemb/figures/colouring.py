@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from netemb.figures.theme import MOST_CATEGORIES
-from netemb.network import Network
+from netemb.core.network import Network
+from netemb.figures.theme import MAX_CATEGORIES
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class Categories:
     def groups(self, nodes: np.ndarray) -> list[tuple[int, str, np.ndarray]]:
         """Each category among the nodes, with its members' places in `nodes`. Too many small ones are pooled."""
         sizes = np.bincount(self.codes[self.codes >= 0], minlength=1)
-        largest = np.argsort(-sizes, kind="stable")[:MOST_CATEGORIES]
+        largest = np.argsort(-sizes, kind="stable")[:MAX_CATEGORIES]
         codes = np.where(np.isin(self.codes[nodes], largest), self.codes[nodes], -1)
-        rest = self.rest if np.count_nonzero(sizes) <= MOST_CATEGORIES else f"other or {self.rest}"
+        rest = self.rest if np.count_nonzero(sizes) <= MAX_CATEGORIES else f"other or {self.rest}"
         return [
             (int(code), self.names[code] if code >= 0 else rest, np.flatnonzero(codes == code))
             for code in np.unique(codes)

@@ -11,7 +11,7 @@ from netemb.figures import theme
 from netemb.figures.colouring import Amounts, Categories, Colouring
 
 # Browsers cap WebGL contexts, so only large maps use one.
-MOST_FOR_SVG = 1_500
+MAX_SVG_NODES = 1_500
 GAP = 0.04
 CAPTION_STYLE = {"showarrow": False, "font": {"size": 11, "color": "white"}, "bgcolor": "rgba(45,50,62,0.72)"}
 
@@ -67,7 +67,7 @@ def node_maps(
             }
             layout["scene"] = axes | {"aspectmode": "cube", "camera": {"eye": {"x": 1.2, "y": 1.2, "z": 0.7}}}
         else:
-            kind = "scatter" if len(panel.nodes) <= MOST_FOR_SVG else "scattergl"
+            kind = "scatter" if len(panel.nodes) <= MAX_SVG_NODES else "scattergl"
             traces += [trace | {"type": kind, "xaxis": f"x{suffix}", "yaxis": f"y{suffix}"} for trace in drawn]
             across, up = _ranges(panel, emphasis)
             domain = [left, min(left + width, 1)]

@@ -6,17 +6,17 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 
 from netemb.figures import theme
-from netemb.models.influence.traces import Trace
+from netemb.models.outputs.traces import Trace
 
 NAMED_SOURCES = 8
 # Classes with less are drawn as one, or their names would cover each other.
-LEAST_CLASS_SHARE = 0.02
+MIN_CLASS_SHARE = 0.02
 
 
 def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
     """The flows add up to 1, with the unexplained rest as a flow of its own."""
     classes = trace.classes.label.tolist()
-    small = trace.classes[trace.classes.share.between(0, LEAST_CLASS_SHARE * trace.classes.share.sum(), "neither")]
+    small = trace.classes[trace.classes.share.between(0, MIN_CLASS_SHARE * trace.classes.share.sum(), "neither")]
     faint = set(small.label) - {trace.prediction} if len(small) > 1 else set()
     nodes: dict[tuple[str, str], tuple[str, str]] = {}
     flows: dict[tuple[tuple[str, str], tuple[str, str], str], float] = defaultdict(float)

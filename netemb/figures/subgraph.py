@@ -4,10 +4,10 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy import sparse
 
-from netemb.analysis.projections import spring_layout
+from netemb.core.network import Network
 from netemb.figures import theme
 from netemb.figures.maps import segments
-from netemb.network import Network
+from netemb.maps.projections import spring_layout
 
 
 def subgraph(network: Network, nodes: np.ndarray, ringed: np.ndarray, focus: int | None = None) -> go.Figure:

@@ -10,7 +10,7 @@ PALETTE = (
     "#578DE1", "#F1B809", "#0DB870", "#CC3506", "#8A48DF", "#93D5F8", "#FF83BE", "#93553E", "#C2BD5E", "#3F509C",
 )  # fmt: skip
 SYMBOLS = ("circle", "diamond", "square", "cross")
-MOST_CATEGORIES = len(PALETTE) * len(SYMBOLS)
+MAX_CATEGORIES = len(PALETTE) * len(SYMBOLS)
 # Models get colours of their own, so that a curve is never taken for a class.
 MODEL_COLOURS = ("#6F6AE8", "#E8702A")
 GREY = "#8E949E"

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from netemb.figures import theme
-from netemb.models.influence.traces import Trace
+from netemb.models.outputs.traces import Trace
 
 DASHES = {
     "linked to": "solid",

@@ -1,20 +1,20 @@
 """The registry. Adding a model is one file and one line here."""
 
-from netemb.errors import unknown
+from netemb.core.errors import unknown
 from netemb.models.base import Model
 from netemb.models.baselines.deepwalk import DeepWalk, Node2Vec
 from netemb.models.baselines.gcn import GCN, NGCN
 from netemb.models.baselines.grarep import GraRep
+from netemb.models.baselines.label_propagation import LabelPropagation
 from netemb.models.baselines.line import LINE
 from netemb.models.baselines.sdne import SDNE
 from netemb.models.baselines.svd import SVD
 from netemb.models.baselines.tadw import TADW
 from netemb.models.baselines.vgae import ARVGA, VGAE
 from netemb.models.influence.model import InfluenceModel
-from netemb.models.label_propagation import LabelPropagation
-from netemb.models.netvae import NetVAE
-from netemb.models.netvae_plus import NetVAEPlus
-from netemb.models.ovae import OVAE
+from netemb.models.netvae.model import NetVAE
+from netemb.models.netvae.ovae import OVAE
+from netemb.models.netvae.plus import NetVAEPlus
 
 MODELS: dict[str, type[Model]] = {
     "netvae-plus": NetVAEPlus,

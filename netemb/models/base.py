@@ -10,12 +10,12 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from netemb.errors import InputError, TrainingError, listed, unknown
-from netemb.models.machine import BASE_BYTES, LIBRARY_BYTES, gpu_refusal, need_and_room, room, what_to_lower
+from netemb.core.errors import InputError, TrainingError, listed, unknown
+from netemb.core.network import Network
+from netemb.core.resources import BASE_BYTES, LIBRARY_BYTES, free_memory, gpu_refusal, memory_phrase, what_to_lower
 from netemb.models.parameters import Parameter
-from netemb.network import Network
 
-LARGEST_SEED = 2**32 - 1
+MAX_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Model(BaseEstimator):
     def settings(self) -> dict[str, Any]:
         """Every parameter's value, checked."""
         if self.random_state is not None:
-            Parameter(int, "", 0, LARGEST_SEED).checked("The seed", self.random_state)
+            Parameter(int, "", 0, MAX_SEED).checked("The seed", self.random_state)
         return {name: rule.checked(name, getattr(self, name)) for name, rule in self.parameters().items()}
 
     def with_data(self, network: Network) -> tuple[Self, Network]:
@@ -113,14 +113,14 @@ class Model(BaseEstimator):
         """Why this computer cannot run it: it has no GPU, or too little memory."""
         if getattr(self, "device", None) == "cuda" and (reason := gpu_refusal()):
             return reason
-        need, free = self.memory(network), room(network)
+        need, free = self.memory(network), free_memory(network)
         if need <= free:
             return None
         lowest = {name: int(rule.low) for name, rule in self.parameters().items() if rule.kind is int}
         values = {name: getattr(self, name) for name in lowest}
         lower = what_to_lower(values, lowest, lambda less: replace(self, **less).memory(network), free)
         return (
-            f"{self.title} would need {need_and_room(need, free)}. "
+            f"{self.title} would need {memory_phrase(need, free)}. "
             + (f"Lower {lower}," if lower else "Use a network with fewer nodes or links, choose a lighter model,")
             + " or close other programs."
         )

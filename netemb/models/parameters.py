@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from netemb.errors import InputError, unknown
+from netemb.core.errors import InputError, unknown
 
 DEVICES = ("cpu", "cuda")
 _SWITCH_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from netemb.core.network import Network
 from netemb.models.base import Model
-from netemb.network import Network
 
 # Nodes times classes. The influence model holds some twenty arrays of that size.
-MOST_CELLS = 30_000_000
+MAX_CELLS = 30_000_000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -21,10 +21,10 @@ class SemiSupervisedModel(Model):
         proba_: np.ndarray = field(init=False)
 
     def refusal(self, network: Network) -> str | None:
-        if network.n_nodes * len(network.classes) > MOST_CELLS:
+        if network.n_nodes * len(network.classes) > MAX_CELLS:
             return (
                 f"{len(network.classes):,} classes are too many for {network.n_nodes:,} nodes: {self.title} takes "
-                f"up to {MOST_CELLS // network.n_nodes:,}. Is the class column an identifier?"
+                f"up to {MAX_CELLS // network.n_nodes:,}. Is the class column an identifier?"
             )
         return super().refusal(network)
 

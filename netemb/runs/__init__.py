@@ -1,1 +1,1 @@
-"""From a spec to a result, and what becomes of results: the store, the job queue, exports."""
+"""From a spec to a fitted and scored model, and the store that keeps it."""

@@ -7,24 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from netemb.analysis.projections import MOST_NODES
-from netemb.analysis.scores import Score
-from netemb.data.loading import is_name, load
-from netemb.data.splits import Split
-from netemb.errors import InputError, unknown
+from netemb.core.errors import InputError, unknown
+from netemb.core.files import atomic_file, check_output
+from netemb.core.network import Network
+from netemb.datasets.loading import is_name, load
+from netemb.evaluation.scores import Score
+from netemb.evaluation.splits import Split
+from netemb.io.exports import formats as exports
+from netemb.io.exports.tables import spreadsheet_csv
+from netemb.maps.cache import map_now
+from netemb.maps.projections import MAX_NODES
 from netemb.models import model_class
-from netemb.models.influence.traces import Trace
-from netemb.network import Network
-from netemb.runs import exports
+from netemb.models.outputs.traces import Trace
 from netemb.runs.folder import FILES, read_folder
-from netemb.runs.maps import map_now
 from netemb.runs.predictions import explainer, trace_table
 from netemb.runs.result import Result, Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
-from netemb.runs.tables import spreadsheet_csv
-from netemb.storage import atomic_file, check_output
 
 EXPORTS = (*exports.FORMATS, "trace")
 
@@ -62,9 +62,9 @@ class Run:
         if format not in EXPORTS:
             raise unknown("format", format, EXPORTS)
         check_output(Path(path), [*self.inputs, *self.result.record.source.files])
-        methods = {method.casefold().replace("-", ""): method for method in MOST_NODES}
+        methods = {method.casefold().replace("-", ""): method for method in MAX_NODES}
         if (method := methods.get(projection.casefold().replace("-", ""))) is None:
-            raise unknown("projection", projection, MOST_NODES)
+            raise unknown("projection", projection, MAX_NODES)
         if format == "trace":
             if node is None:
                 raise InputError("Say which node's trace to export.")

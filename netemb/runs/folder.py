@@ -4,14 +4,15 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from netemb.data.archive import read_network, write_network
-from netemb.errors import InputError, StorageError, listed
-from netemb.folders import atomic_folder, current
-from netemb.network import Network
+from netemb.core.archive import FORMAT_VERSION
+from netemb.core.errors import InputError, StorageError, listed
+from netemb.core.files import atomic_file, check_output
+from netemb.core.folders import atomic_folder, current
+from netemb.core.network import Network
+from netemb.core.network_file import read_network, write_network
+from netemb.io.exports.tables import embedding_lines
 from netemb.runs.result import Result
 from netemb.runs.store import read_result, write_result
-from netemb.runs.tables import embedding_lines
-from netemb.storage import FORMAT_VERSION, atomic_file, check_output
 
 FILES = ("network.npz", "run.npz", "embedding.csv", "run.json")
 

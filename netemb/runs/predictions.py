@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from netemb.errors import InputError
-from netemb.models.influence.evidence import Evidence
-from netemb.models.influence.explainer import Explainer
-from netemb.models.influence.traceable import NO_TRACE
-from netemb.models.influence.traces import CAVEAT, Trace
-from netemb.network import UNKNOWN, Network
+from netemb.core.errors import InputError
+from netemb.core.network import UNKNOWN, Network
+from netemb.models.outputs.evidence import Evidence
+from netemb.models.outputs.explainer import Explainer
+from netemb.models.outputs.traces import CAVEAT, Trace
+from netemb.models.traceable import NO_TRACE
 from netemb.runs.result import Result
 
 LISTED_SOURCES = 15

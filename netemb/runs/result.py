@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from netemb.analysis.scores import Score
+from netemb.evaluation.scores import Score
 from netemb.runs.spec import Spec
 
 

@@ -9,9 +9,9 @@ from importlib.metadata import version
 
 import numpy as np
 
+from netemb.core.network import Network
+from netemb.evaluation.protocol import evaluate
 from netemb.models.base import Listener, Step
-from netemb.network import Network
-from netemb.runs.evaluation import evaluate
 from netemb.runs.result import Record, Result, Source
 from netemb.runs.spec import Spec
 

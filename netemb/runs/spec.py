@@ -7,11 +7,11 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from netemb.data.splits import Split
-from netemb.errors import unknown
+from netemb.core.errors import unknown
+from netemb.core.network import Network
+from netemb.evaluation.splits import Split
 from netemb.models import model_class
 from netemb.models.base import Model
-from netemb.network import Network
 
 
 def _frozen(value: Any) -> Any:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from netemb.data.archive import read_network, write_network
-from netemb.errors import InputError, StorageError
+from netemb.core.archive import check_archive, read_archive, sound_header, write_archive
+from netemb.core.errors import InputError, StorageError
+from netemb.core.files import changing, home_folder
+from netemb.core.network import Network
+from netemb.core.network_file import read_network, write_network
 from netemb.models import MODELS
-from netemb.network import Network
 from netemb.runs.result import Record, Result
-from netemb.storage import changing, check_archive, home_folder, read_archive, sound_header, write_archive
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import time
 
 import numpy as np
 
-from netemb.analysis.projections import aligned, project
-from netemb.analysis.sampling import sample
+from netemb.core.network import Network
+from netemb.core.sampling import sample
+from netemb.jobs.worker import SAVING, Job
+from netemb.maps.projections import aligned, project
 from netemb.models.base import Step
-from netemb.network import Network
-from netemb.runs.jobs import SAVING, Job
 from netemb.runs.result import Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec

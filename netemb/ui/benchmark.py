@@ -5,19 +5,19 @@ from functools import lru_cache
 
 import streamlit as st
 
-from netemb.analysis.scores import TITLES
-from netemb.data.catalogue import CATALOGUE
-from netemb.data.kept import network_names
-from netemb.data.published import CITATIONS
+from netemb.benchmark import grid_job
+from netemb.benchmark.grid import MAX_SEEDS, TASKS, Grid, Variant
+from netemb.benchmark.grid_job import GridJob
+from netemb.benchmark.presets import PRESETS
+from netemb.benchmark.published import CITATIONS
+from netemb.benchmark.scoreboard import SECONDS, Scoreboard
+from netemb.core.network import Network
+from netemb.datasets.catalogue import CATALOGUE
+from netemb.datasets.kept import network_names
+from netemb.evaluation.scores import TITLES
 from netemb.models import MODELS
 from netemb.models.parameters import DEVICES
-from netemb.network import Network
-from netemb.runs import grid_job
-from netemb.runs.grid import MOST_SEEDS, TASKS, Grid, Variant
-from netemb.runs.grid_job import GridJob
-from netemb.runs.presets import PRESETS
 from netemb.runs.result import Source
-from netemb.runs.scoreboard import SECONDS, Scoreboard
 from netemb.ui import networks, progress, services, text, widgets
 from netemb.ui.board import board_html
 
@@ -55,7 +55,7 @@ def show() -> None:
     )
     preset = PRESETS.get(key)
     seeds = seeds_slot.number_input(
-        "Seeds", 1, MOST_SEEDS, preset.grid.seeds if preset else 3, key=f"seeds_{key}", persist_state="session"
+        "Seeds", 1, MAX_SEEDS, preset.grid.seeds if preset else 3, key=f"seeds_{key}", persist_state="session"
     )
     grid = replace(preset.grid, seeds=seeds) if preset else _own_grid(seeds)
     with st.expander("Run on a GPU or a Dask cluster", type="compact"), st.container(horizontal=True):

@@ -4,7 +4,7 @@ from html import escape
 
 import numpy as np
 
-from netemb.runs.scoreboard import Board
+from netemb.benchmark.scoreboard import Board
 
 
 def board_html(board: Board) -> str:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from netemb.data import kept
-from netemb.data.files.content import File
-from netemb.data.files.options import NO_COLUMN, ReadOptions
-from netemb.data.files.report import Report
-from netemb.data.loading import read
-from netemb.errors import InputError
-from netemb.network import Network
+from netemb.core.errors import InputError
+from netemb.core.network import Network
+from netemb.datasets import kept
+from netemb.datasets.loading import read
+from netemb.io.readers.content import File
+from netemb.io.readers.options import NO_COLUMN, ReadOptions
+from netemb.io.readers.report import Report
 from netemb.ui import state, text, widgets
 from netemb.ui.frame import page_link
 from netemb.ui.selection import node_table

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from netemb.core.network import Network
 from netemb.models import MODELS
 from netemb.models.influence.model import allowed_views
 from netemb.models.parameters import Parameter
-from netemb.network import Network
 
 COLUMNS = 4
 

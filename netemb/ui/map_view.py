@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from netemb.network import Network
-from netemb.runs.jobs import Job
-from netemb.runs.maps import Map
+from netemb.core.network import Network
+from netemb.jobs.worker import Job
+from netemb.maps.cache import Map
 from netemb.runs.result import Result
 from netemb.ui import progress, services, text
 

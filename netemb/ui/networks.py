@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import streamlit as st
 from cachetools.func import lru_cache
 
-from netemb.data.catalogue import CATALOGUE
-from netemb.data.download import fetch
-from netemb.data.kept import kept_path, network_names
-from netemb.data.loading import read_named
-from netemb.errors import NetembError
-from netemb.network import Network
+from netemb.core.errors import NetembError
+from netemb.core.network import Network
+from netemb.datasets.catalogue import CATALOGUE
+from netemb.datasets.download import fetch
+from netemb.datasets.kept import kept_path, network_names
+from netemb.datasets.loading import read_named
 from netemb.runs.result import Record, Source
 from netemb.ui import services, state, text
 
 
 @dataclass(frozen=True)
-class Chosen:
+class OpenNetwork:
     network: Network
     source: Source
 
@@ -84,13 +84,13 @@ def pick_network() -> tuple[str, Source]:
     return key, options[key]
 
 
-def open_network(key: str, source: Source) -> Chosen:
+def open_network(key: str, source: Source) -> OpenNetwork:
     if key not in network_names():
-        return Chosen(stored(key), source)
+        return OpenNetwork(stored(key), source)
     if not at_hand(key):
         _download(key)
     with st.spinner("Reading the network"):
-        return Chosen(named(key), source)
+        return OpenNetwork(named(key), source)
 
 
 def key_of(record: Record) -> str:
@@ -102,7 +102,7 @@ def key_of(record: Record) -> str:
     return record.spec.network
 
 
-def network_from_sidebar() -> Chosen:
+def network_from_sidebar() -> OpenNetwork:
     with st.sidebar:
         picked = pick_network()
     return open_network(*picked)
@@ -124,8 +124,8 @@ def pick_run(records: dict[str, Record]) -> Record:
     return record
 
 
-def show_facts(chosen: Chosen) -> None:
-    network = chosen.network
+def show_facts(opened: OpenNetwork) -> None:
+    network = opened.network
     facts = [("nodes", f"{network.n_nodes:,}"), ("links", f"{network.n_links:,}")]
     facts.append(("attributes", f"{network.n_attributes:,}" if network.n_attributes else "no"))
     facts.append(("classes", f"{len(network.classes):,}" if network.classes else "no"))
@@ -133,5 +133,5 @@ def show_facts(chosen: Chosen) -> None:
         facts.append(("of links stay in one class (homophily)", f"{network.homophily:.0%}"))
     with st.container(gap=None):
         text.facts(facts, value_first=True)
-        if entry := CATALOGUE.get(chosen.source.name):
+        if entry := CATALOGUE.get(opened.source.name):
             text.write(f"{entry.about}. Source: {entry.credit}.")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from netemb.core.network import Network
+from netemb.core.resources import free_memory, memory_phrase
+from netemb.jobs.worker import Job
 from netemb.models.base import Model
-from netemb.models.machine import need_and_room, room
-from netemb.network import Network
-from netemb.runs.jobs import Job
 from netemb.runs.result import Source
 from netemb.runs.spec import Spec
 from netemb.ui import services, text
@@ -53,7 +53,7 @@ def redraw_after(job: Job) -> None:
 
 
 def show_memory(models: Sequence[Model], network: Network) -> None:
-    text.write(f"Needs {need_and_room(max(model.memory(network) for model in models), room(network))}.")
+    text.write(f"Needs {memory_phrase(max(model.memory(network) for model in models), free_memory(network))}.")
 
 
 def offer_training(

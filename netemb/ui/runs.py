@@ -6,13 +6,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from netemb.analysis.projections import MOST_NODES
-from netemb.analysis.scores import TITLES
+from netemb.core.network import Network
+from netemb.evaluation.scores import TITLES
+from netemb.io.exports.formats import FORMATS, Exporter
+from netemb.maps.cache import Map
+from netemb.maps.projections import MAX_NODES
 from netemb.models import MODELS
-from netemb.network import Network
 from netemb.runs.command import repeat_command
-from netemb.runs.exports import FORMATS, Exporter
-from netemb.runs.maps import Map
 from netemb.runs.result import Record
 from netemb.runs.spec import setting_text
 from netemb.ui import map_view, networks, services, state, text, widgets
@@ -114,5 +114,5 @@ def _export(record: Record, network: Network) -> None:
         st.warning(text.literal(refusal))
     elif not isinstance(found, Map):
         map_view.show_wait([found], "", "export")
-    sampled = chosen.has_positions and len(result.embedding) > MOST_NODES[method]
-    text.write(chosen.names + (f" A random {MOST_NODES[method]:,} nodes get positions." if sampled else ""))
+    sampled = chosen.has_positions and len(result.embedding) > MAX_NODES[method]
+    text.write(chosen.names + (f" A random {MAX_NODES[method]:,} nodes get positions." if sampled else ""))

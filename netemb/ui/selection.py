@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from netemb.network import Network
+from netemb.core.network import Network
 from netemb.ui import state, text
 
-MOST_MATCHES = 200
+MAX_MATCHES = 200
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,11 @@ def search_matches(selection: Selection) -> None:
     if not len(found):
         st.warning(text.literal(f"No name contains {query!r}. Try a shorter part of it."))
     elif len(found) > 1:
-        options = found[:MOST_MATCHES].tolist()
+        options = found[:MAX_MATCHES].tolist()
         st.session_state["match"] = selection.node if selection.node in options else None
         st.selectbox(
             f"{len(found):,} names match"
-            + (f"; the first {MOST_MATCHES} are listed" if len(found) > MOST_MATCHES else ""),
+            + (f"; the first {MAX_MATCHES} are listed" if len(found) > MAX_MATCHES else ""),
             options,
             format_func=lambda node: node_title(network, node),
             key="match",

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache, cached
 
+from netemb.core.network import Network
+from netemb.jobs.worker import Job, Worker
+from netemb.maps.cache import Maps
 from netemb.models import MODELS
-from netemb.network import Network
-from netemb.runs.jobs import Job, Worker
-from netemb.runs.maps import Maps
 from netemb.runs.result import Record, Result, Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store

@@ -7,7 +7,7 @@ from html import escape
 
 import streamlit as st
 
-from netemb.runs.jobs import failure_message
+from netemb.jobs.worker import failure_message
 
 
 def literal(text: str) -> str:

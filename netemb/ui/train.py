@@ -3,20 +3,20 @@
 import pandas as pd
 import streamlit as st
 
-from netemb.analysis.sampling import sample_note
-from netemb.data.splits import Split, link_split_refusal, usual_split
+from netemb.core.sampling import sample_note
+from netemb.evaluation.splits import Split, link_split_refusal, usual_split
 from netemb.figures.colouring import Colouring, by_class, by_degree
 from netemb.figures.curves import loss_curves
 from netemb.figures.maps import Panel, empty_map, node_maps
 from netemb.models import MODELS
-from netemb.models.base import LARGEST_SEED
+from netemb.models.base import MAX_SEED
 from netemb.runs.result import Record
 from netemb.runs.spec import Spec
 from netemb.runs.training_job import TrainingJob
 from netemb.ui import map_view, networks, progress, services, state, text, widgets
 from netemb.ui.forms import parameter_form
 from netemb.ui.frame import page_link
-from netemb.ui.networks import Chosen
+from netemb.ui.networks import OpenNetwork
 
 FIRST_MODELS = ("netvae-plus", "netvae", "ovae")
 MAP_HEIGHT = 260
@@ -36,20 +36,20 @@ def show() -> None:
         bind="query-params",
         select_all=False,
     )
-    chosen = networks.open_network(*picked)
-    networks.show_facts(chosen)
-    specs = _specs(chosen, models)
-    refusals = {spec.model: spec.build().refusal(chosen.network) for spec in specs}
+    opened = networks.open_network(*picked)
+    networks.show_facts(opened)
+    specs = _specs(opened, models)
+    refusals = {spec.model: spec.build().refusal(opened.network) for spec in specs}
     runnable = [spec for spec in specs if not refusals[spec.model]]
     if button_slot.button(
         "Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=not runnable
     ):
-        _start(runnable, chosen)
+        _start(runnable, opened)
     if not specs:
         st.info("Choose at least one model.")
         return
 
-    classes = by_class(chosen.network)
+    classes = by_class(opened.network)
     if classes:
         widgets.legend(classes)
     per_row = 2 if len(specs) == 4 else min(len(specs), 3)
@@ -57,16 +57,16 @@ def show() -> None:
         if place % per_row == 0:
             columns = st.columns(per_row)
         with columns[place % per_row].container(border=True, key=f"card_{spec.model}", height="stretch"):
-            _card(spec, refusals[spec.model], chosen, classes or by_degree(chosen.network))
+            _card(spec, refusals[spec.model], opened, classes or by_degree(opened.network))
 
 
-def _specs(chosen: Chosen, models: list[str]) -> list[Spec]:
+def _specs(opened: OpenNetwork, models: list[str]) -> list[Spec]:
     if not models:
         return []
     with st.expander("Settings", type="compact"):
         seed_slot, share_slot, links_slot, _ = st.columns(4, vertical_alignment="bottom")
-        seed = seed_slot.number_input("Seed", 0, LARGEST_SEED, key="seed", persist_state="session")
-        refusal = link_split_refusal(chosen.network)
+        seed = seed_slot.number_input("Seed", 0, MAX_SEED, key="seed", persist_state="session")
+        refusal = link_split_refusal(opened.network)
         hold_out = links_slot.toggle(
             "Hold out links",
             key="hold_out",
@@ -78,8 +78,8 @@ def _specs(chosen: Chosen, models: list[str]) -> list[Spec]:
             "Known labels (%)",
             1,
             100,
-            round(100 * (usual_split(chosen.network, True).known or 1)),
-            key=f"known_{chosen.network.hash}",
+            round(100 * (usual_split(opened.network, True).known or 1)),
+            key=f"known_{opened.network.hash}",
             disabled=not any(MODELS[model].uses_labels for model in models),
             help="The share that a model which learns from labels may see. It is scored on the rest.",
         )
@@ -87,28 +87,28 @@ def _specs(chosen: Chosen, models: list[str]) -> list[Spec]:
         for model, tab in zip(models, st.tabs([MODELS[model].title for model in models]), strict=True):
             known = percent / 100 if MODELS[model].uses_labels and percent < 100 else None
             with tab:
-                parameters = parameter_form(model, chosen.network)
-            specs.append(Spec.of(chosen.network, model, parameters, Split(known, hold_out and not refusal), seed))
+                parameters = parameter_form(model, opened.network)
+            specs.append(Spec.of(opened.network, model, parameters, Split(known, hold_out and not refusal), seed))
     return specs
 
 
-def _start(specs: list[Spec], chosen: Chosen) -> None:
-    jobs = [services.train(spec, chosen.network, chosen.source) for spec in specs]
+def _start(specs: list[Spec], opened: OpenNetwork) -> None:
+    jobs = [services.train(spec, opened.network, opened.source) for spec in specs]
     state.put("run", specs[0].id)
     if not any(jobs):
         st.toast("These runs are stored already. Change the seed or a setting for new ones.")
 
 
-def _card(spec: Spec, refusal: str | None, chosen: Chosen, colouring: Colouring) -> None:
+def _card(spec: Spec, refusal: str | None, opened: OpenNetwork, colouring: Colouring) -> None:
     """The model's run under way; or else its stored run with these settings; or else its latest."""
     model = MODELS[spec.model]
     for job in services.trainer().active():
         if isinstance(job, TrainingJob) and (job.spec.network, job.spec.model) == (spec.network, spec.model):
             st.session_state["watched"].add(job.key)
-            _live(job, chosen, colouring)
+            _live(job, opened, colouring)
             return
     ended = services.trainer().job(spec.id)
-    latest = next((record for record in chosen.records() if record.spec.model == spec.model), None)
+    latest = next((record for record in opened.records() if record.spec.model == spec.model), None)
     record = services.store().record(spec.id) or latest
     if record is None:
         st.subheader(model.title, anchor=False)
@@ -123,9 +123,9 @@ def _card(spec: Spec, refusal: str | None, chosen: Chosen, colouring: Colouring)
         _placeholder("Press <b>Train</b> to see the network as this model lays it out.", spec.model)
     if record:
         with text.errors_shown():
-            _finished(record, chosen, colouring)
+            _finished(record, opened, colouring)
     if not refusal and (record is None or record.id != spec.id):
-        progress.show_memory([spec.build()], chosen.network)
+        progress.show_memory([spec.build()], opened.network)
 
 
 def _placeholder(message: str, model: str) -> None:
@@ -134,7 +134,7 @@ def _placeholder(message: str, model: str) -> None:
 
 # A changed chart is drawn from nothing, so a quicker beat would leave it blank half the time.
 @st.fragment(run_every=2 * progress.POLL_SECONDS)
-def _live(job: TrainingJob, chosen: Chosen, colouring: Colouring) -> None:
+def _live(job: TrainingJob, opened: OpenNetwork, colouring: Colouring) -> None:
     preview, losses, model = job.preview, list(job.losses), job.spec.model
     if not job.active:
         st.rerun()
@@ -148,25 +148,25 @@ def _live(job: TrainingJob, chosen: Chosen, colouring: Colouring) -> None:
         _placeholder("", model)
     else:
         panel = Panel("", "PCA", job.preview_nodes, preview)
-        figure = node_maps([panel], colouring, chosen.network.display_names, height=MAP_HEIGHT - 40, legend=False)
-        shown = sample_note(len(preview), chosen.network.n_nodes, "nodes")
+        figure = node_maps([panel], colouring, opened.network.display_names, height=MAP_HEIGHT - 40, legend=False)
+        shown = sample_note(len(preview), opened.network.n_nodes, "nodes")
         widgets.chart(figure, f"live_{model}", f"The embedding of {shown}, taking shape.")
     if losses:
         widgets.chart(loss_curves(dict(pd.DataFrame(losses).items())), f"live_loss_{model}", LOSS_NOTE)
 
 
-def _finished(record: Record, chosen: Chosen, colouring: Colouring) -> None:
+def _finished(record: Record, opened: OpenNetwork, colouring: Colouring) -> None:
     result, model = services.result(record), record.spec.model
     text.write(record.spec.title, "name")
     [found], jobs = map_view.maps_or_pca([result], "UMAP")
     panel = Panel("", found.method, found.nodes, found.positions)
-    figure = node_maps([panel], colouring, chosen.network.display_names, height=MAP_HEIGHT, legend=False)
-    note = f"Near means alike; {sample_note(len(found.nodes), chosen.network.n_nodes, 'nodes')}."
+    figure = node_maps([panel], colouring, opened.network.display_names, height=MAP_HEIGHT, legend=False)
+    note = f"Near means alike; {sample_note(len(found.nodes), opened.network.n_nodes, 'nodes')}."
     if jobs and jobs[0].active:
         note += " UMAP follows."
         progress.redraw_after(jobs[0])
     widgets.chart(figure, f"map_{model}", note)
-    widgets.score_tiles(record.scores, most=2)
+    widgets.score_tiles(record.scores, limit=2)
     with st.container(horizontal=True):
         page_link("Explore", run=record.id)
         if MODELS[model].uses_labels:

@@ -9,10 +9,10 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from netemb.analysis.scores import TITLES, Score
+from netemb.evaluation.scores import TITLES, Score
 from netemb.figures.colouring import Categories
 from netemb.figures.theme import class_colour, class_symbol, shortened
-from netemb.runs.tables import spreadsheet_csv
+from netemb.io.exports.tables import spreadsheet_csv
 from netemb.ui import text
 
 
@@ -99,10 +99,10 @@ def legend(categories: Categories) -> None:
     st.html(f'<div class="legend">{"".join(items)}</div>')
 
 
-def score_tiles(scores: Mapping[str, Score], most: int = 3) -> None:
+def score_tiles(scores: Mapping[str, Score], limit: int = 3) -> None:
     """The first few scores that the run has, each over its floor, with its method as a tooltip."""
-    keys = [key for key in TITLES if key in scores and key not in ("svm_accuracy", "cluster_accuracy")][:most]
-    for column, key in zip(st.columns(most), keys, strict=False):
+    keys = [key for key in TITLES if key in scores and key not in ("svm_accuracy", "cluster_accuracy")][:limit]
+    for column, key in zip(st.columns(limit), keys, strict=False):
         score = scores[key]
         with column.container(gap=None):
             st.metric(TITLES[key], f"{score.value:.1%}", help=score.method)

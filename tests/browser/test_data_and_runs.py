@@ -2,7 +2,7 @@ import pandas as pd
 from dashboard import cells, choose, download, go_to, press, settle, traces, type_into
 from playwright.sync_api import expect
 
-from netemb.data.kept import kept_names
+from netemb.datasets.kept import kept_names
 from netemb.runs.store import Store
 
 MARKUP = ["<img src=x onerror=alert(1)>", "**bold** :smile:", "![i](/nothing.png)", "=1+1", "007", "7"]

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import GCNConv
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
-from netemb.models.baselines.torch_loop import sparse_tensor
+from netemb.models.torch_loop import sparse_tensor
 
 
 def normalised_graph(graph: sparse.csr_array) -> Tensor:

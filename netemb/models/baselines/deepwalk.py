@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from netemb.core.network import Network
+from netemb.graph.walks import walks
 from netemb.models.base import Listener, Model, Step
 from netemb.models.parameters import parameter
-from netemb.models.walks import walks
-from netemb.network import Network
 
 FIRST_RATE, LAST_RATE = 0.05, 0.0001
 WALKS_PER_CALL = 5_000

@@ -6,11 +6,11 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
+from netemb.core.network import Network
 from netemb.models.base import Listener
 from netemb.models.influence.views import build_graphs
 from netemb.models.parameters import device_parameter, parameter
 from netemb.models.semi_supervised import SemiSupervisedModel
-from netemb.network import Network
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -39,7 +39,7 @@ class GCN(SemiSupervisedModel):
         from torch.nn import ModuleList, functional
 
         from netemb.models.baselines.convolution import convolution, normalised_graph
-        from netemb.models.baselines.torch_loop import descend, input_rows, seeded
+        from netemb.models.torch_loop import descend, input_rows, seeded
 
         assert network.labels is not None
         known = torch.from_numpy(network.known).to(self.device)

@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from netemb.core.network import Network
+from netemb.graph.walks import transitions
 from netemb.models.base import Listener, Model, Step
 from netemb.models.parameters import parameter
-from netemb.models.walks import transitions
-from netemb.network import Network
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -7,10 +7,10 @@ import numba
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from netemb.core.network import Network
+from netemb.graph.walks import walks
 from netemb.models.base import Listener, Model, Step
 from netemb.models.parameters import parameter
-from netemb.models.walks import walks
-from netemb.network import Network
 
 NEGATIVES = 5
 FIRST_RATE = 0.05

@@ -6,10 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from netemb.core.network import Network
+from netemb.graph.walks import draw_neighbours
 from netemb.models.base import Listener, Model
 from netemb.models.parameters import device_parameter, parameter
-from netemb.models.walks import draw_neighbours
-from netemb.network import Network
 
 BATCH = 128
 
@@ -18,7 +18,7 @@ BATCH = 128
 class SDNE(Model):
     title: ClassVar[str] = "SDNE"
     summary: ClassVar[str] = "Compresses each node's row of links with a deep autoencoder."
-    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.baselines.torch_loop",)
+    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.torch_loop",)
     node_limit: ClassVar[int | None] = 25_000
 
     dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
@@ -36,8 +36,8 @@ class SDNE(Model):
         import torch
         from torch import nn
 
-        from netemb.models.baselines.torch_loop import descend, seeded, sparse_tensor
-        from netemb.models.vae.training import node_batches
+        from netemb.models.netvae.training import node_batches
+        from netemb.models.torch_loop import descend, seeded, sparse_tensor
 
         links, n_nodes = network.links.astype(np.float32), network.n_nodes
         batches = node_batches(n_nodes, BATCH, random)

@@ -6,10 +6,11 @@ from typing import ClassVar
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from netemb.core.network import Network
+from netemb.features.scaling import content_rows
+from netemb.graph.diffusion import smoothed
 from netemb.models.base import Listener, Model
-from netemb.models.features import content_rows, smoothed
 from netemb.models.parameters import parameter
-from netemb.network import Network
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

@@ -6,11 +6,11 @@ from typing import ClassVar
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from netemb.core.network import Network
+from netemb.features.scaling import content_rows
+from netemb.graph.walks import transitions
 from netemb.models.base import Listener, Model, Step
-from netemb.models.features import content_rows
 from netemb.models.parameters import parameter
-from netemb.models.walks import transitions
-from netemb.network import Network
 
 TEXT_DIMENSION = 200
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from netemb.core.network import Network
 from netemb.models.base import Listener, Model
 from netemb.models.parameters import device_parameter, parameter
-from netemb.network import Network
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -37,7 +37,7 @@ class VGAE(Model):
         import torch
 
         from netemb.models.baselines.convolution import VariationalEncoder, normalised_graph
-        from netemb.models.baselines.torch_loop import descend, input_rows, seeded
+        from netemb.models.torch_loop import descend, input_rows, seeded
 
         with seeded(random, self.device):
             rows, graph = input_rows(network).to(self.device), normalised_graph(network.links).to(self.device)

@@ -7,19 +7,19 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from netemb.errors import InputError, unknown
-from netemb.matrices import undirected
+from netemb.core.budget import Budget
+from netemb.core.errors import InputError, unknown
+from netemb.core.matrices import undirected
+from netemb.core.network import Network
+from netemb.features.linear import linear_probabilities, standard_rows
 from netemb.models.base import Listener, Step
-from netemb.models.budget import Budget
-from netemb.models.influence.evidence import Evidence
 from netemb.models.influence.rounds import ALL_LABELS, KnownLabels, Mix
 from netemb.models.influence.strength import Strength
-from netemb.models.influence.traceable import TraceableModel
 from netemb.models.influence.views import Graph, build_graphs
 from netemb.models.influence.weights import view_weights
-from netemb.models.linear import linear_probabilities, standard_rows
+from netemb.models.outputs.evidence import Evidence
 from netemb.models.parameters import parameter
-from netemb.network import Network
+from netemb.models.traceable import TraceableModel
 
 BUILT_IN_VIEWS = ("links", "structure", "attributes")
 # In the joined embedding, a view that does not predict the labels is faint but still there.
@@ -136,9 +136,9 @@ class InfluenceModel(TraceableModel):
         # The rounds use short walks, and the last one is told by the settled ones.
         predictions[-1][known.unknown] = self.proba_[known.unknown].argmax(axis=1)
         self.round_predictions_ = np.array(predictions, np.int32)
-        loudness = np.sqrt(np.maximum(weights, FAINTEST_VIEW), dtype=np.float32)
+        view_scales = np.sqrt(np.maximum(weights, FAINTEST_VIEW), dtype=np.float32)
         embedding = np.hstack(
-            [normalize(strength.centres) * loud for strength, loud in zip(strengths, loudness, strict=True)]
+            [normalize(strength.centres) * scale for strength, scale in zip(strengths, view_scales, strict=True)]
         )
         if self.estimator == "regression":
             self._regress(standard_rows(embedding), network)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from netemb.matrices import with_values
-from netemb.models.budget import Budget
-from netemb.models.influence.propagation import SHARPNESS, class_scales, normalised, one_hot, propagate
+from netemb.core.budget import Budget
+from netemb.core.matrices import with_values
+from netemb.graph.absorbing import SHARPNESS, class_scales, normalised, one_hot, propagate
 
 FOLDS = 5
 ALL_LABELS = FOLDS

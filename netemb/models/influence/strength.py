@@ -4,12 +4,12 @@ import numba
 import numpy as np
 from scipy import sparse
 
-from netemb.matrices import with_values
-from netemb.models.budget import Budget
-from netemb.models.features import diffused_noise
+from netemb.core.budget import Budget
+from netemb.core.matrices import with_values
+from netemb.graph.diffusion import diffused_noise
+from netemb.graph.walks import draw, running_shares, transitions
 from netemb.models.influence.rounds import ALL_LABELS
 from netemb.models.influence.views import Graph
-from netemb.models.walks import draw, running_shares, transitions
 
 PASSES = 5
 LEARNING_RATE = 0.1

@@ -9,14 +9,15 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from netemb.matrices import with_values
-from netemb.models.budget import Budget
-from netemb.models.features import Features, smoothed
-from netemb.models.influence.structure import alike_in_role
-from netemb.models.neighbourhood import neighbourhood
-from netemb.models.similar import most_similar, mutual_graph
-from netemb.models.walks import transitions
-from netemb.network import Network
+from netemb.core.budget import Budget
+from netemb.core.matrices import with_values
+from netemb.core.network import Network
+from netemb.features.scaling import Features
+from netemb.graph.diffusion import smoothed
+from netemb.graph.nearest import knn_graph, most_similar
+from netemb.graph.neighbourhood import neighbourhood
+from netemb.graph.roles import alike_in_role
+from netemb.graph.walks import transitions
 
 HUB_DISCOUNT = 0.4
 CONTENT_DIMENSION = 48
@@ -63,11 +64,11 @@ def build_graphs(
         if view == "structure":
             count = min(budget.role_neighbours, math.isqrt(network.n_nodes))
             nearest, distances = alike_in_role(network.links, count, stream)
-            yield graph("role", view, mutual_graph(nearest, np.exp(-np.minimum(distances, 20))))
+            yield graph("role", view, knn_graph(nearest, np.exp(-np.minimum(distances, 20))))
         elif view == "attributes":
             for name, rows in _attribute_rows(network, stream).items():
                 nearest, cosines = most_similar(rows, budget.content_neighbours, stream)
-                yield graph(name, view, mutual_graph(nearest, np.maximum(cosines, 0) ** 3))
+                yield graph(name, view, knn_graph(nearest, np.maximum(cosines, 0) ** 3))
         else:
             yield graph(view, view, given[view], tau)
 

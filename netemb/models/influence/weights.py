@@ -2,15 +2,15 @@
 
 import numpy as np
 
-MOST_ITERATIONS = 300
+MAX_ITERATIONS = 300
 # The log-likelihood that a view must add to be kept: the smaller of these two.
-LEAST_GAIN, LEAST_GAIN_PER_NODE = 5, 0.15
+MIN_GAIN, MIN_GAIN_PER_NODE = 5, 0.15
 
 
 def mixture_weights(likelihoods: np.ndarray) -> tuple[np.ndarray, float]:
     """For L (known, views): repeat w <- mean over i of w L[i] / (w . L[i]). Also the log-likelihood reached."""
     weights = np.full(likelihoods.shape[1], 1 / likelihoods.shape[1])
-    for _ in range(MOST_ITERATIONS):
+    for _ in range(MAX_ITERATIONS):
         before, weights = weights, weights * (likelihoods.T @ (1 / (likelihoods @ weights))) / len(likelihoods)
         if np.abs(weights - before).max() < 1e-5:
             break
@@ -35,7 +35,7 @@ def view_weights(likelihoods: np.ndarray) -> np.ndarray:
             ([view for view in kept if view != gone] for gone in reversed(kept)),
             key=lambda views: round(fitted(views)[1], 3),
         )
-        if fitted(kept)[1] - fitted(fewer)[1] > min(LEAST_GAIN, LEAST_GAIN_PER_NODE * len(table)):
+        if fitted(kept)[1] - fitted(fewer)[1] > min(MIN_GAIN, MIN_GAIN_PER_NODE * len(table)):
             break
         kept = fewer
     weights = np.zeros(likelihoods.shape[1])

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from netemb.analysis.neighbours import disagreement, nearest, neighbour_lists
-from netemb.analysis.sampling import sample, sample_note
+from netemb.core.sampling import sample, sample_note
+from netemb.evaluation.neighbours import disagreement, nearest, neighbour_lists
 from netemb.figures import theme
 from netemb.figures.summaries import disagreement_histogram
 from netemb.runs.result import Record, Result
@@ -13,12 +13,12 @@ from netemb.ui.compare.sides import Side
 from netemb.ui.selection import Selection, node_table
 
 # Each sampled node is compared with every other, so a larger network has a smaller sample.
-MOST_NODES, MOST_PAIRS = 3_500, 250_000_000
+MAX_NODES, MAX_PAIRS = 3_500, 250_000_000
 LISTED = 50
 
 
 def _sampled(n_nodes: int) -> np.ndarray:
-    return sample(n_nodes, min(MOST_NODES, MOST_PAIRS // n_nodes))
+    return sample(n_nodes, min(MAX_NODES, MAX_PAIRS // n_nodes))
 
 
 def _find_lists(result: Result) -> np.ndarray:

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from netemb.analysis.reconstruction import ks_distance
-from netemb.analysis.sampling import sample_note
-from netemb.data.splits import link_split_refusal
+from netemb.core.sampling import sample_note
+from netemb.evaluation.reconstruction import ks_distance
+from netemb.evaluation.splits import link_split_refusal
 from netemb.figures.curves import degree_distributions, precision_curves
 from netemb.ui import progress, text, widgets
 from netemb.ui.compare import scores
 from netemb.ui.compare.sides import Side, missing_runs
-from netemb.ui.networks import Chosen
+from netemb.ui.networks import OpenNetwork
 
 
 def _curves(sides: list[Side], ks_name: str, name: str) -> tuple[np.ndarray, dict[str, Any]]:
@@ -65,11 +65,11 @@ def show_reconstruction(sides: list[Side]) -> None:
     widgets.table(table, "degree-distributions", note, column_config=config)
 
 
-def show_held_out(chosen: Chosen, sides: list[Side]) -> None:
+def show_held_out(opened: OpenNetwork, sides: list[Side]) -> None:
     if sides[0].title == sides[1].title:
         return
     st.header("Held-out links: the links they never saw", anchor=False)
-    if refusal := link_split_refusal(chosen.network):
+    if refusal := link_split_refusal(opened.network):
         st.info(refusal)
         return
     ready = all(side.records for side in sides)
@@ -80,16 +80,16 @@ def show_held_out(chosen: Chosen, sides: list[Side]) -> None:
         text.write("These need runs of their own, with 15% of the links hidden from training.")
     if missing := missing_runs(sides):
         label = f"Train {len(missing)} with links held out"
-        progress.offer_training(missing, chosen.network, chosen.source, label, "held_out")
+        progress.offer_training(missing, opened.network, opened.source, label, "held_out")
     if not ready:
         return
-    scores.show_table(sides, chosen.source.name, "held-out-scores")
+    scores.show_table(sides, opened.source.name, "held-out-scores")
     if _all_have(sides, "held_out_precision"):
         _, common = _curves(sides, "held_out_ks", "held_out_common")
         ks, curves = _curves(sides, "held_out_ks", "held_out_precision")
         arrays = sides[0].curves[0]
         figure = precision_curves(ks, curves, float(arrays["held_out_chance"]), common[sides[0].title].mean(axis=0))
-        ranked = len(arrays.get("degrees", chosen.network.degrees))
-        among = f" among a random {ranked:,} nodes" if ranked < chosen.network.n_nodes else ""
+        ranked = len(arrays.get("degrees", opened.network.degrees))
+        among = f" among a random {ranked:,} nodes" if ranked < opened.network.n_nodes else ""
         note = f"Of the top k pairs{among} that were not links in training, the share that are held-out links."
         widgets.chart(figure, "held_out_precision", note)

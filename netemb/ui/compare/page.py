@@ -3,26 +3,26 @@
 import numpy as np
 import streamlit as st
 
-from netemb.analysis.projections import aligned
-from netemb.analysis.sampling import sample_note
+from netemb.core.sampling import sample_note
 from netemb.figures.colouring import by_class, by_degree
 from netemb.figures.maps import Emphasis, Panel, node_maps
+from netemb.maps.projections import aligned
 from netemb.ui import map_view, networks, progress, text, widgets
 from netemb.ui.compare import disagreement, links, scores
 from netemb.ui.compare.sides import SEEDS, Side, missing_runs, pick_sides
-from netemb.ui.networks import Chosen
+from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection, node_title, search_box, search_matches
 
 
 def show() -> None:
-    chosen = networks.network_from_sidebar()
-    stored = chosen.records()
-    sides = pick_sides(chosen, stored)
+    opened = networks.network_from_sidebar()
+    stored = opened.records()
+    sides = pick_sides(opened, stored)
     if sides[0].title == sides[1].title:
         st.info("Choose two different models in the sidebar.")
         return
     for side in sides:
-        if not side.records and (refusal := side.recipe.build().refusal(chosen.network)):
+        if not side.records and (refusal := side.recipe.build().refusal(opened.network)):
             st.warning(text.literal(refusal))
             return
 
@@ -32,25 +32,25 @@ def show() -> None:
             scores.show_verdict(sides)
         else:
             names = " and ".join(side.title for side in sides)
-            text.write(f"To compare {names} on {chosen.source.name}, train each with {SEEDS} seeds.", "lead")
+            text.write(f"To compare {names} on {opened.source.name}, train each with {SEEDS} seeds.", "lead")
         if missing := missing_runs(sides):
             label = f"Train the {len(missing)} missing runs" if len(missing) > 1 else "Train the missing run"
-            progress.offer_training(missing, chosen.network, chosen.source, label, "compare")
+            progress.offer_training(missing, opened.network, opened.source, label, "compare")
     if not ready:
-        networks.show_facts(chosen)
+        networks.show_facts(opened)
         return
 
-    selection = Selection(chosen.network)
-    _maps(chosen, sides, selection)
+    selection = Selection(opened.network)
+    _maps(opened, sides, selection)
     links.show_reconstruction(sides)
     st.header("Scores", anchor=False)
-    scores.show_table(sides, chosen.source.name, "scores")
-    links.show_held_out(chosen, [side.with_links_held_out(stored) for side in sides])
+    scores.show_table(sides, opened.source.name, "scores")
+    links.show_held_out(opened, [side.with_links_held_out(stored) for side in sides])
     disagreement.show(sides, selection)
 
 
-def _maps(chosen: Chosen, sides: list[Side], selection: Selection) -> None:
-    network = chosen.network
+def _maps(opened: OpenNetwork, sides: list[Side], selection: Selection) -> None:
+    network = opened.network
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = map_view.method_control()
         lasso = map_view.lasso_control()

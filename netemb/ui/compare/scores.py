@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from netemb.analysis.scores import TITLES
-from netemb.analysis.verdict import Difference, difference
-from netemb.data.published import published_figure
-from netemb.data.splits import Split
-from netemb.errors import joined
+from netemb.benchmark.published import published_figure
+from netemb.core.errors import joined
+from netemb.evaluation.scores import TITLES
+from netemb.evaluation.splits import Split
+from netemb.evaluation.verdict import Difference, difference
 from netemb.ui import text, widgets
 from netemb.ui.compare.sides import Side
 

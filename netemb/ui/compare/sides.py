@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import streamlit as st
 
-from netemb.data.splits import usual_split
+from netemb.evaluation.splits import usual_split
 from netemb.models import MODELS
 from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
 from netemb.ui import services
-from netemb.ui.networks import Chosen
+from netemb.ui.networks import OpenNetwork
 
 SEEDS = 3
 
@@ -66,17 +66,17 @@ def missing_runs(sides: list[Side]) -> list[Spec]:
     return sorted((spec for side in sides for spec in side.missing()), key=lambda spec: spec.seed)
 
 
-def pick_sides(chosen: Chosen, stored: list[Record]) -> list[Side]:
+def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side]:
     """Any model at its defaults, or the settings of any stored run. Defaults go by their model's key in the URL."""
     recipes = {
-        model: Spec.of(chosen.network, model, split=usual_split(chosen.network, kind.uses_labels))
+        model: Spec.of(opened.network, model, split=usual_split(opened.network, kind.uses_labels))
         for model, kind in MODELS.items()
     }
     for record in stored:
         recipe = replace(record.spec, seed=0)
         if recipe not in recipes.values():
             recipes[recipe.id] = recipe
-    rival = "svd" if chosen.network.n_nodes > (MODELS["ovae"].node_limit or 0) else "ovae"
+    rival = "svd" if opened.network.n_nodes > (MODELS["ovae"].node_limit or 0) else "ovae"
     with st.sidebar:
         keys = [
             st.selectbox(

@@ -5,21 +5,21 @@ import streamlit as st
 
 from netemb.figures.summaries import heat_map
 from netemb.ui import text, widgets
-from netemb.ui.explore.subject import Subject
+from netemb.ui.explore.explored_run import ExploredRun
 
-MOST_MODULES = 30
-MOST_CLASSES = 40
+MAX_MODULES = 30
+MAX_CLASSES = 40
 
 
-def show(subject: Subject) -> None:
-    arrays, network = subject.result.arrays, subject.network
+def show(explored: ExploredRun) -> None:
+    arrays, network = explored.result.arrays, explored.network
     if "block_rates" not in arrays:
         return
     modules, rates = arrays["modules"], arrays["block_rates"]
     sizes = np.bincount(modules, minlength=len(rates))
-    used = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_MODULES)]
+    used = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MAX_MODULES)]
     mix = None
-    if network.labels is not None and 0 < len(network.classes) <= MOST_CLASSES:
+    if network.labels is not None and 0 < len(network.classes) <= MAX_CLASSES:
         mix = np.zeros((len(rates), len(network.classes)))
         np.add.at(mix, (modules[network.known], network.labels[network.known]), 1)
         # Modules of one class sit together, so that blocks show.

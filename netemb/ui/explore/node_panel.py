@@ -3,27 +3,27 @@
 import numpy as np
 import streamlit as st
 
-from netemb.analysis.neighbours import nearest
-from netemb.analysis.sampling import sample, sample_note
+from netemb.core.sampling import sample, sample_note
+from netemb.evaluation.neighbours import nearest
 from netemb.figures.subgraph import subgraph
 from netemb.figures.theme import shortened
 from netemb.ui import text, widgets
-from netemb.ui.explore.subject import Subject
+from netemb.ui.explore.explored_run import ExploredRun
 from netemb.ui.selection import Selection, node_table, node_title
 
-MOST_IN_EGO = 80
-MOST_ATTRIBUTES = 16
+MAX_EGO_NODES = 80
+MAX_ATTRIBUTES = 16
 
 
-def show(subject: Subject, selection: Selection, node: int) -> None:
-    network = subject.network
+def show(explored: ExploredRun, selection: Selection, node: int) -> None:
+    network = explored.network
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.write(node_title(network, node), "name")
         st.button("Clear", on_click=selection.clear, type="tertiary", icon=":material/close:")
-    _facts(subject, node)
+    _facts(explored, node)
 
     lists, picture = st.columns([3, 2], gap="medium")
-    near, similarity = subject.nearest(node)
+    near, similarity = explored.nearest(node)
     linked = network.neighbours(node)
     near_tab, missing_tab = lists.tabs(["Nearest neighbours", "Likely missing links"])
     config = {"Cosine": widgets.number("%.3f"), "Score": widgets.number("%.3f")}
@@ -32,7 +32,7 @@ def show(subject: Subject, selection: Selection, node: int) -> None:
         note = "Nearest in the full space, not on the map. Click a row to move there."
         widgets.table(table, "neighbours", note, selection.choose, column_config=config)
     with missing_tab:
-        likely, scores = nearest(subject.result.embedding, node, without=linked)
+        likely, scores = nearest(explored.result.embedding, node, without=linked)
         common = [len(np.intersect1d(network.neighbours(other), linked)) for other in likely]
         table = node_table(network, likely).assign(Score=scores, **{"Common neighbours": common})
         note = "The nodes it has no link to, ranked by cosine similarity."
@@ -40,26 +40,26 @@ def show(subject: Subject, selection: Selection, node: int) -> None:
     with picture:
         st.subheader("Ego network", anchor=False)
         both = np.intersect1d(near, linked)
-        shown = np.union1d(linked[sample(len(linked), MOST_IN_EGO)], both)
+        shown = np.union1d(linked[sample(len(linked), MAX_EGO_NODES)], both)
         note = f"The star is the node, among {sample_note(len(shown), len(linked), 'nodes it links to')}. "
         note = note + "Rings mark those that are also nearest neighbours." if len(linked) else "It has no links."
         widgets.chart(subgraph(network, np.append(shown, node), both, node), "ego", note, selection.from_chart)
 
 
-def _facts(subject: Subject, node: int) -> None:
-    network = subject.network
+def _facts(explored: ExploredRun, node: int) -> None:
+    network = explored.network
     facts = [
         ("Links", f"{network.degrees[node]:,}"),
-        ("Cluster", subject.clusters.names[subject.clusters.codes[node]]),
+        ("Cluster", explored.clusters.names[explored.clusters.codes[node]]),
     ]
     if network.labels is not None:
         facts.insert(0, ("Class", [*network.classes, "unknown"][network.labels[node]]))
-    for name, value in network.columns.iloc[node].dropna().head(MOST_ATTRIBUTES).items():
+    for name, value in network.columns.iloc[node].dropna().head(MAX_ATTRIBUTES).items():
         facts.append((str(name), f"{value:.12g}" if isinstance(value, float) else shortened(str(value), 160)))
     text.facts(facts)
     if network.attributes is None:
         return
-    values, count = subject.contrast.distinctive(node, MOST_ATTRIBUTES), network.attributes[[node]].nnz
+    values, count = explored.contrast.distinctive(node, MAX_ATTRIBUTES), network.attributes[[node]].nnz
     items = [name if value == 1 else f"{name} = {value:.4g}" for name, value in values]
     heading = f"The {len(items)} most distinctive of its {count:,} attributes" if len(items) < count else "Attributes"
     text.write(f"{heading}: {', '.join(items) or 'none'}")

@@ -4,61 +4,61 @@ import numpy as np
 import streamlit as st
 from scipy import sparse
 
-from netemb.analysis.projections import MOST_NODES
-from netemb.analysis.sampling import sample, sample_note
+from netemb.core.network import Network
+from netemb.core.sampling import sample, sample_note
 from netemb.figures.maps import Emphasis, Panel, node_maps
+from netemb.maps.cache import Map
+from netemb.maps.projections import MAX_NODES
 from netemb.models import MODELS
-from netemb.network import Network
-from netemb.runs.maps import Map
 from netemb.runs.spec import Spec
 from netemb.ui import map_view, networks, progress, services, text, widgets
 from netemb.ui.explore import group_panel, modules, node_panel
-from netemb.ui.explore.subject import Subject
-from netemb.ui.networks import Chosen
+from netemb.ui.explore.explored_run import ExploredRun
+from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection, search_box, search_matches
 
-MOST_LINKS = 15_000
+MAX_LINKS = 15_000
 # Of the selected node's linked nodes, this many join a map whose sample left them out.
-MOST_ADDED = 200
+MAX_ADDED = 200
 
 
 def show() -> None:
-    chosen = networks.network_from_sidebar()
-    records = {record.id: record for record in chosen.records()}
+    opened = networks.network_from_sidebar()
+    records = {record.id: record for record in opened.records()}
     if not records:
-        _offer_first_run(chosen)
+        _offer_first_run(opened)
         return
     record = networks.pick_run(records)
-    subject = services.derived(record, Subject, chosen.network)
-    selection = Selection(chosen.network)
+    explored = services.derived(record, ExploredRun, opened.network)
+    selection = Selection(opened.network)
 
     # The answer is sent before the maps above it, as a browser shows nothing else while it redraws a large map.
     above = st.container()
     with st.container(key="selection"):
         if (node := selection.node) is not None:
-            node_panel.show(subject, selection, node)
+            node_panel.show(explored, selection, node)
         elif (group := selection.group) is not None:
-            group_panel.show(subject, selection, group)
+            group_panel.show(explored, selection, group)
         else:
             st.info("Click a node or search for one to see its neighbours, or lasso a group to see what it shares.")
     with above:
-        _maps(subject, selection, record.title)
-    modules.show(subject)
+        _maps(explored, selection, record.title)
+    modules.show(explored)
 
 
-def _offer_first_run(chosen: Chosen) -> None:
-    networks.show_facts(chosen)
-    if refusal := MODELS["netvae"]().refusal(chosen.network):
+def _offer_first_run(opened: OpenNetwork) -> None:
+    networks.show_facts(opened)
+    if refusal := MODELS["netvae"]().refusal(opened.network):
         st.warning(text.literal(refusal))
         return
     st.info("This network has no run to explore yet.")
-    spec = Spec.of(chosen.network, "netvae")
-    progress.offer_training([spec], chosen.network, chosen.source, "Train NetVAE", "explore")
+    spec = Spec.of(opened.network, "netvae")
+    progress.offer_training([spec], opened.network, opened.source, "Train NetVAE", "explore")
 
 
-def _maps(subject: Subject, selection: Selection, title: str) -> None:
+def _maps(explored: ExploredRun, selection: Selection, title: str) -> None:
     # A layout of a sample can seldom show the selected node, and is slow to work out.
-    is_whole = subject.network.n_nodes <= MOST_NODES["UMAP"]
+    is_whole = explored.network.n_nodes <= MAX_NODES["UMAP"]
     with st.sidebar, st.container(gap="xsmall"):
         with_layout = st.toggle("Network layout", is_whole, key=f"with_layout_{is_whole}", persist_state="session")
         with_names = st.toggle("Cluster names", True, key="with_names", persist_state="session")
@@ -67,20 +67,20 @@ def _maps(subject: Subject, selection: Selection, title: str) -> None:
         solid = st.toggle("3-D", key="solid", persist_state="session")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = map_view.method_control()
-        colour = st.selectbox("Colour by", list(subject.colourings), key="colour", bind="query-params", width=200)
+        colour = st.selectbox("Colour by", list(explored.colourings), key="colour", bind="query-params", width=200)
         lasso = map_view.lasso_control(disabled=solid)
         search_box(selection)
     search_matches(selection)
 
-    network, node = subject.network, selection.node
-    [sampled], jobs = map_view.maps_or_pca([subject.result], method, 3 if solid else 2)
+    network, node = explored.network, selection.node
+    [sampled], jobs = map_view.maps_or_pca([explored.result], method, 3 if solid else 2)
     layout = services.maps().of_network(network) if with_layout and not solid else None
     lit, found = selection.group, sampled
     if node is not None:
-        lit = np.append(subject.nearest(node)[0], node)
-        found = sampled.including(np.append(lit, network.neighbours(node)[:MOST_ADDED]), subject.result.embedding)
+        lit = np.append(explored.nearest(node)[0], node)
+        found = sampled.including(np.append(lit, network.neighbours(node)[:MAX_ADDED]), explored.result.embedding)
     links, n_links = _links_to_draw(network, found, node, with_links)
-    captions = subject.clusters if with_names else None
+    captions = explored.clusters if with_names else None
     panels = [Panel(title, found.method, found.nodes, found.positions, links, captions)]
     if isinstance(layout, Map):
         layout_links, _ = _links_to_draw(network, layout, node, with_links or network.n_links <= 3000)
@@ -88,7 +88,7 @@ def _maps(subject: Subject, selection: Selection, title: str) -> None:
 
     emphasis = None if lit is None else Emphasis(lit, node, zoom)
     figure = node_maps(
-        panels, subject.colourings[colour](), network.display_names, emphasis, 560 if solid else 400, lasso
+        panels, explored.colourings[colour](), network.display_names, emphasis, 560 if solid else 400, lasso
     )
     note = _note(sampled, network.n_nodes, len(panels) > 1, solid) + map_view.sample_caveat(
         sampled, found, network, lasso
@@ -108,7 +108,7 @@ def _links_to_draw(network: Network, found: Map, node: int | None, everywhere: b
     else:
         others = np.empty(0, int) if node is None else network.neighbours(node)
         pairs = np.column_stack([np.full_like(others, node or 0), others])
-    return pairs[sample(len(pairs), MOST_LINKS)], len(pairs)
+    return pairs[sample(len(pairs), MAX_LINKS)], len(pairs)
 
 
 def _note(found: Map, n_nodes: int, with_layout: bool, solid: bool) -> str:

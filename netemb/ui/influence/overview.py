@@ -2,25 +2,25 @@
 
 import streamlit as st
 
+from netemb.core.network import UNKNOWN
 from netemb.figures import theme
 from netemb.figures.curves import round_scores
 from netemb.figures.summaries import bars, heat_map
-from netemb.network import UNKNOWN
 from netemb.ui import text, widgets
-from netemb.ui.influence.case import Case
+from netemb.ui.influence.traced_run import TracedRun
 from netemb.ui.selection import Selection
 
-MOST_ROWS = 200
-MOST_CLASSES = 40
+MAX_ROWS = 200
+MAX_CLASSES = 40
 RANKING_SCORES = ("roc_auc", "average_precision")
 
 
-def show(case: Case, selection: Selection) -> None:
-    arrays = case.result.arrays
+def show(traced: TracedRun, selection: Selection) -> None:
+    arrays = traced.result.arrays
     st.header("The whole run", anchor=False)
-    wanted = RANKING_SCORES if case.ranked_class is not None else ("micro_f1", "macro_f1", *RANKING_SCORES)
-    if scores := {key: score for key, score in case.result.record.scores.items() if key in wanted}:
-        widgets.score_tiles(scores, most=4)
+    wanted = RANKING_SCORES if traced.ranked_class is not None else ("micro_f1", "macro_f1", *RANKING_SCORES)
+    if scores := {key: score for key, score in traced.result.record.scores.items() if key in wanted}:
+        widgets.score_tiles(scores, limit=4)
         text.write(next(iter(scores.values())).method)
     else:
         text.write("No true labels were hidden from this run, so its predictions cannot be scored.")
@@ -36,43 +36,46 @@ def show(case: Case, selection: Selection) -> None:
                 "view_weights",
                 "A view earns weight by predicting known labels that it was not shown.",
             )
-    if "round_predictions" in arrays and case.ranked_class is None:
+    if "round_predictions" in arrays and traced.ranked_class is None:
         with right:
-            _rounds(case)
-    if not case.has_traces:
+            _rounds(traced)
+    if not traced.has_traces:
         return
 
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("The most influential nodes", anchor=False)
-        whole = case.explainer.most_influential
-        top = whole.head(MOST_ROWS)
-        table = top.assign(node=top.node.map(case.title)).rename(columns=str.capitalize)
-        table.index = [case.network.positions[name] for name in top.node]
+        whole = traced.explainer.most_influential
+        top = whole.head(MAX_ROWS)
+        table = top.assign(node=top.node.map(traced.title)).rename(columns=str.capitalize)
+        table.index = [traced.network.positions[name] for name in top.node]
         note = "Influence is a node's shares summed over all traces. Click one to see whom it reaches."
         config = {"Influence": widgets.number("%.1f")}
         widgets.table(
             table, "most-influential", note, selection.choose, lambda: whole, column_config=config, height=290
         )
-    if case.ranked_class is None and len(case.classes) <= MOST_CLASSES:
+    if traced.ranked_class is None and len(traced.classes) <= MAX_CLASSES:
         with right:
-            _class_to_class(case)
+            _class_to_class(traced)
 
 
-def _rounds(case: Case) -> None:
+def _rounds(traced: TracedRun) -> None:
     st.subheader("The score by EM round", anchor=False)
     truth, note = (
-        case.result.arrays["hidden_labels"],
+        traced.result.arrays["hidden_labels"],
         "On the hidden labels. Round 0 has fixed weights and no learned S.",
     )
     if (truth == UNKNOWN).all():
-        truth, note = case.seen, "On held-out folds of the known labels. S has seen them, so rounds after 0 flatter it."
-    right = (case.result.arrays["round_predictions"] == truth)[:, truth != UNKNOWN]
+        truth, note = (
+            traced.seen,
+            "On held-out folds of the known labels. S has seen them, so rounds after 0 flatter it.",
+        )
+    right = (traced.result.arrays["round_predictions"] == truth)[:, truth != UNKNOWN]
     widgets.chart(round_scores(right.mean(axis=1).tolist()), "rounds", note)
 
 
-def _class_to_class(case: Case) -> None:
+def _class_to_class(traced: TracedRun) -> None:
     st.subheader("From class to class", anchor=False)
     titles = ("Predicted class", "Class of the sources", "Share of evidence")
-    figure = heat_map(case.class_flows, case.classes, case.classes, titles, ".0%")
+    figure = heat_map(traced.class_flows, traced.classes, traced.classes, titles, ".0%")
     widgets.chart(figure, "class_to_class", "Each row shows where the evidence for one predicted class comes from.")

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from netemb.data.labels import read_label_list
-from netemb.data.splits import Split, usual_split
-from netemb.errors import InputError
-from netemb.network import Network
+from netemb.core.errors import InputError
+from netemb.core.network import Network
+from netemb.evaluation.splits import Split, usual_split
+from netemb.io.readers.label_list import read_label_list
 from netemb.runs.spec import Spec
 from netemb.ui import progress, text
 from netemb.ui.forms import parameter_form
-from netemb.ui.networks import Chosen
+from netemb.ui.networks import OpenNetwork
 
 SHARE, COLUMN, LIST = "A share of its labels", "A label column", "A pasted list"
-MOST_CLASSES = 100
+MAX_CLASSES = 100
 
 
 def _share(network: Network, usual: int, key: str) -> Split:
@@ -51,9 +51,9 @@ def _list(network: Network) -> Split | None:
         return None
 
 
-def show(chosen: Chosen) -> None:
-    network = chosen.network
-    columns = [str(name) for name, column in network.columns.items() if 1 <= column.nunique() <= MOST_CLASSES]
+def show(opened: OpenNetwork) -> None:
+    network = opened.network
+    columns = [str(name) for name, column in network.columns.items() if 1 <= column.nunique() <= MAX_CLASSES]
     ways = [way for way, applies in ((SHARE, len(network.known)), (COLUMN, columns), (LIST, True)) if applies]
     way = st.segmented_control(
         "Known labels come from", ways, default=ways[0], required=True, key=f"way_{network.hash}"
@@ -70,4 +70,4 @@ def show(chosen: Chosen) -> None:
             st.warning("There are no known labels yet. Paste names from this network, one to a line.")
         return
     spec = Spec.of(network, "influence", parameters, split)
-    progress.offer_training([spec], network, chosen.source, "Predict and explain", "influence", then_open=True)
+    progress.offer_training([spec], network, opened.source, "Predict and explain", "influence", then_open=True)

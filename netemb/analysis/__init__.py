@@ -1,1 +1,0 @@
-"""Scores, reconstruction and projections: arrays in, arrays out."""

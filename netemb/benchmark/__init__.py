@@ -1,0 +1,1 @@
+"""Grids of runs, the papers' presets and figures, and their tables."""

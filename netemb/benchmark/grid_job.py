@@ -1,0 +1,69 @@
+"""A whole grid as one job. Each finished cell is stored at once, so a grid that is interrupted resumes."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from netemb.benchmark.grid import Cell, Grid, run_here
+from netemb.core.errors import NetembError
+from netemb.core.network import Network
+from netemb.jobs.cluster import run_on_cluster
+from netemb.jobs.worker import SAVING, Job
+from netemb.runs.result import Source
+from netemb.runs.store import Store
+
+KEY = "grid"
+
+
+class GridJob(Job):
+    """hashes: by network, once it is read. failures: the reason, by network and variant name."""
+
+    def __init__(
+        self, grid: Grid, open_network: Callable[[str], tuple[Network, Source]], store: Store, scheduler: str | None
+    ) -> None:
+        super().__init__(KEY, "the benchmark")
+        self.grid, self.open_network, self.store, self.scheduler = grid, open_network, store, scheduler
+        self.hashes: dict[str, str] = {}
+        self.failures: dict[tuple[str, str], str] = {}
+
+    def work(self) -> None:
+        self.stage = "Reading networks"
+        cells, places = self._missing_cells()
+        total = self.grid.n_cells
+        left = len(cells)
+        if self.scheduler and cells:
+            outcomes = run_on_cluster(cells, self.checkpoint, self.scheduler)
+        else:
+            outcomes = run_here(cells, self.checkpoint)
+        self._report(total - left, total)
+        with closing(outcomes):
+            for cell, outcome in outcomes:
+                if isinstance(outcome, str):
+                    self.failures[places[cell.spec.id]] = outcome
+                else:
+                    self.stage = SAVING
+                    self.store.save_or_hold(outcome, cell.network)
+                left -= 1
+                self._report(total - left, total)
+
+    def _report(self, ended: int, total: int) -> None:
+        self.stage, self.done = f"{ended} of {total} cells", ended / total
+
+    def _missing_cells(self) -> tuple[list[Cell], dict[str, tuple[str, str]]]:
+        cells, places = [], {}
+        for name in self.grid.networks:
+            self.checkpoint()
+            try:
+                network, source = self.open_network(name)
+            except NetembError as error:
+                self.failures |= {(name, variant.name): str(error) for variant in self.grid.variants}
+                continue
+            self.hashes[name] = network.hash
+            for variant in self.grid.variants:
+                if self.grid.task == "nodes" and not len(network.known):
+                    self.failures[name, variant.name] = "This network has no classes to score. Use the links task."
+                    continue
+                for spec in self.grid.specs(network.hash, variant):
+                    if spec.id not in places and not self.store.record(spec.id):
+                        cells.append(Cell(spec, network, source))
+                        places[spec.id] = (name, variant.name)
+        return cells, places

@@ -1,0 +1,1 @@
+"""The network, labels and errors, the archive format, and what this computer can give."""

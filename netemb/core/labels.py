@@ -1,0 +1,62 @@
+"""Labels that a user brings to a network: a node column, or a list of names."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from netemb.core.errors import InputError, listed, unknown
+from netemb.core.network import UNKNOWN, Network
+
+
+def folded(text: str) -> str:
+    return text.strip().casefold()
+
+
+def classes_of(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Labels and class names. A blank is unknown, and spellings that differ only in letter case are one class."""
+    codes, distinct = pd.factorize(values)
+    texts = pd.Series(
+        [f"{value:.15g}" if isinstance(value, float) else str(value).strip() for value in distinct], dtype=str
+    ).str.normalize("NFC")
+    # The commonest spelling names the class.
+    by_use = pd.DataFrame({"text": texts, "uses": -np.bincount(codes[codes >= 0], minlength=len(texts))})
+    spellings = by_use[texts != ""].sort_values(["uses", "text"]).text
+    spellings = spellings.groupby(spellings.str.casefold()).first()
+    numbers = pd.to_numeric(spellings, errors="coerce")
+    if numbers.notna().all():
+        spellings = spellings[numbers.sort_values(kind="stable").index]
+    return np.append(spellings.index.get_indexer(texts.str.casefold()), UNKNOWN)[codes], spellings.tolist()
+
+
+def labelled_by_column(network: Network, column: str) -> Network:
+    """The attributes that were made from the column go, or they would give the hidden labels away."""
+    if column not in network.columns:
+        raise unknown("node column", column, network.columns.columns.tolist() or ["none"])
+    labels, classes = classes_of(network.columns[column])
+    network = network.replace(labels=labels, classes=classes)
+    if network.attributes is None or network.origins is None or network.vocabulary is None:
+        return network
+    kept = np.flatnonzero([origin != column for origin in network.origins])
+    return network.replace(
+        attributes=network.attributes[:, kept],
+        vocabulary=[network.vocabulary[at] for at in kept],
+        origins=[network.origins[at] for at in kept],
+    )
+
+
+def labelled_by_list(network: Network, given: Sequence[tuple[str, str]]) -> tuple[Network, np.ndarray | None]:
+    """The network with only the given labels; and its true labels, if the list speaks of the same classes."""
+    if missing := [repr(name) for name, _ in given if name not in network.positions]:
+        raise InputError(f"No node has these names: {listed(missing, 12)}.")
+    given_labels, classes = classes_of(pd.Series([label for _, label in given]))
+    own = {folded(name): index for index, name in enumerate(network.classes)}
+    truth = network.labels if all(folded(name) in own for name in classes) else None
+    if truth is not None:
+        given_labels = np.array([*(own[folded(name)] for name in classes), UNKNOWN])[given_labels]
+        classes = network.classes
+    nodes, labels = [network.positions[name] for name, _ in given], np.full(network.n_nodes, UNKNOWN)
+    labels[nodes] = given_labels
+    if torn := [repr(network.names[nodes[at]]) for at in np.flatnonzero(labels[nodes] != given_labels)]:
+        raise InputError(f"These nodes are listed with more than one class: {listed(torn, 12)}.")
+    return network.replace(labels=labels, classes=classes), truth

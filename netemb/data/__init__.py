@@ -1,1 +1,0 @@
-"""Where networks come from: the catalogue, the built-in ones, and stored copies."""

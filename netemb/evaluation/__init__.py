@@ -1,0 +1,1 @@
+"""Splits, metrics, and the protocol for each kind of output."""

@@ -1,0 +1,45 @@
+"""Link prediction: how well an embedding finds links that it never saw."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from netemb.core.matrices import from_pairs
+from netemb.core.network import Network
+from netemb.evaluation.reconstruction import curve_ks, pair_count, ranked_part, running_precision
+from netemb.evaluation.scores import Score
+from netemb.evaluation.splits import HeldOutLinks
+from netemb.graph.pairs import are_linked, top_common_neighbours, top_pairs
+
+
+def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: HeldOutLinks) -> dict[str, Score]:
+    """A pair's score is the dot product of its `vectors`, and `rule` says in words what that is."""
+    first, second = np.vstack([held_out.links, held_out.non_links]).T
+    is_link = np.arange(len(first)) < len(held_out.links)
+    ours = np.einsum("ij,ij->i", vectors[first], vectors[second])
+    common = (visible.links[first] * visible.links[second]).sum(axis=1)
+    method = f"{len(held_out.links):,} links hidden from training, against as many non-links, ranked by {rule}."
+    return {
+        key: Score(float(measure(is_link, ours)), float(measure(is_link, common)), "common neighbours", method)
+        for key, measure in (("auc", roc_auc_score), ("average_precision", average_precision_score))
+    }
+
+
+def held_out_precision(vectors: np.ndarray, visible: Network, held_out: HeldOutLinks) -> dict[str, np.ndarray]:
+    """Precision@k over all the pairs that are not training or validation links, beside its floors."""
+    nodes, seen = ranked_part(visible.links)
+    _, wanted = ranked_part(from_pairs(held_out.links, visible.n_nodes))
+    skipped = sparse.triu(seen) + ranked_part(from_pairs(held_out.validation, visible.n_nodes))[1]
+    if not wanted.nnz:
+        return {}
+    ks, depth = curve_ks(wanted.nnz), wanted.nnz + skipped.nnz
+
+    def precision(pairs: np.ndarray) -> np.ndarray:
+        return running_precision(are_linked(wanted, pairs[~are_linked(skipped, pairs)]), ks)
+
+    return {
+        "held_out_ks": ks,
+        "held_out_precision": precision(top_pairs(vectors[nodes], depth)),
+        "held_out_common": precision(top_common_neighbours(seen, depth)),
+        "held_out_chance": np.array(wanted.nnz / (pair_count(len(nodes)) - skipped.nnz)),
+    }

@@ -1,0 +1,91 @@
+"""How well cosine similarity gives back the links that a model was trained on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from netemb.core.errors import InputError
+from netemb.core.network import Network
+from netemb.core.sampling import sample, sample_note
+from netemb.evaluation.scores import Score
+from netemb.graph.pairs import are_linked, top_pairs
+
+# Ranking takes time for every pair. A run ranks the pairs of a random sample past the first size.
+MAX_RANKED_NODES = 30_000
+MAX_EXACT_NODES = 200_000
+MAX_K = 20_000_000
+
+
+def pair_count(n_nodes: int) -> int:
+    return n_nodes * (n_nodes - 1) // 2
+
+
+def precision_at_k(embedding: Any, network: Network, ks: Iterable[int]) -> np.ndarray:
+    """For each k, the share of the k most cosine-similar pairs i < j that are links. Exact."""
+    vectors, wanted = np.asarray(embedding), np.asarray(list(ks))
+    if vectors.ndim != 2 or len(vectors) != network.n_nodes or not np.isfinite(vectors).all():
+        raise InputError(f"The embedding must have one finite row for each of the {network.n_nodes:,} nodes.")
+    if network.n_nodes > MAX_EXACT_NODES:
+        raise InputError(f"precision_at_k ranks every pair, so it takes at most {MAX_EXACT_NODES:,} nodes.")
+    if not wanted.size:
+        return np.zeros(0)
+    largest = min(pair_count(network.n_nodes), MAX_K)
+    if wanted.dtype.kind not in "iu" or wanted.min() < 1 or wanted.max() > largest:
+        raise InputError(f"Each k must be a whole number from 1 to {largest:,}.")
+    return running_precision(are_linked(network.adjacency, top_pairs(normalize(vectors), wanted.max())), wanted)
+
+
+def running_precision(hits: np.ndarray, ks: np.ndarray) -> np.ndarray:
+    """A ranking shorter than k counts as missing the rest."""
+    return np.append(0, np.cumsum(hits))[np.minimum(ks, len(hits))] / ks
+
+
+def curve_ks(largest: int) -> np.ndarray:
+    """Values of k, evenly spaced on a log axis."""
+    return np.unique(np.geomspace(min(10, max(1, largest // 10)), largest, 40).round().astype(int))
+
+
+def ranked_part(adjacency: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
+    """The nodes whose pairs a run ranks, and the links among them."""
+    nodes = sample(adjacency.shape[0], MAX_RANKED_NODES)
+    return nodes, adjacency[nodes][:, nodes]
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    """The graph of the top e pairs, e being the number of links: the same rule for every model."""
+
+    ks: np.ndarray
+    precision: np.ndarray
+    degrees: np.ndarray
+    true_degrees: np.ndarray
+    score: Score
+
+
+def reconstruct(embedding: np.ndarray, network: Network) -> Reconstruction | None:
+    """None where the ranked nodes share no link."""
+    nodes, adjacency = ranked_part(network.adjacency)
+    n_links = adjacency.nnz // 2
+    if not n_links:
+        return None
+    ks = curve_ks(n_links)
+    pairs = top_pairs(normalize(embedding[nodes]), n_links)
+    precision = running_precision(are_linked(adjacency, pairs), ks)
+    method = (
+        f"Pairs of {sample_note(len(nodes), network.n_nodes, 'nodes')} are ranked by cosine, and the top "
+        f"{n_links:,} are checked against the links that the model trained on."
+    )
+    score = Score(float(precision[-1]), n_links / pair_count(len(nodes)), "chance", method)
+    degrees = np.bincount(pairs.ravel(), minlength=len(nodes))
+    return Reconstruction(ks, precision, degrees, np.diff(adjacency.indptr), score)
+
+
+def ks_distance(first: np.ndarray, second: np.ndarray) -> float:
+    """The largest gap between two cumulative degree distributions."""
+    length = max(first.max(), second.max()) + 1
+    shares = [np.bincount(degrees, minlength=length).cumsum() / len(degrees) for degrees in (first, second)]
+    return float(np.abs(shares[0] - shares[1]).max())

@@ -1,0 +1,140 @@
+"""The scoring protocol for nodes. Every score lies between 0 and 1, and comes with its floor and method."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn import metrics
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import SVC
+
+from netemb.core.sampling import sample, sample_note
+from netemb.features.linear import linear_classifier, standard_rows
+
+FOLDS = 10
+# Past these sizes a random sample is scored, so that scoring never dwarfs training.
+MAX_SVM_NODES = 3_500
+MAX_LINEAR_NODES = 25_000
+MAX_KMEANS_NODES = 25_000
+MAX_CLASSES = 200
+CLUSTERS_WITHOUT_LABELS = 8
+
+TITLES = {
+    "micro_f1": "Micro-F1",
+    "macro_f1": "Macro-F1",
+    "roc_auc": "ROC-AUC",
+    "auc": "Held-out link AUC",
+    "average_precision": "Average precision",
+    "linear_accuracy": "Linear accuracy",
+    "svm_accuracy": "SVM accuracy",
+    "cluster_accuracy": "Clustering accuracy",
+    "nmi": "Clustering NMI",
+    "reconstruction": "Links reconstructed",
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    value: float
+    floor: float
+    floor_name: str
+    method: str
+
+
+def majority_share(labels: np.ndarray) -> float:
+    return float(np.bincount(labels).max() / len(labels))
+
+
+def cross_validated(classifier: Any, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each node's class, as predicted by the stratified fold that left it out."""
+    folds = StratifiedKFold(min(FOLDS, np.bincount(labels).max()), shuffle=True, random_state=0)
+    predicted = np.empty_like(labels)
+    with warnings.catch_warnings():
+        # scikit-learn warns of a class smaller than the number of folds, which is ordinary here.
+        warnings.simplefilter("ignore", UserWarning)
+        for train, test in folds.split(rows, labels):
+            if len(np.unique(labels[train])) == 1:
+                predicted[test] = labels[train[0]]
+            else:
+                predicted[test] = classifier.fit(rows[train], labels[train]).predict(rows[test])
+    return predicted
+
+
+def can_score(labels: np.ndarray) -> bool:
+    """Whether these labels, -1 where unknown, have classes to tell apart and nodes to leave out."""
+    sizes = np.bincount(labels[labels >= 0], minlength=1)
+    return bool(2 <= np.count_nonzero(sizes) <= MAX_CLASSES and sizes.max() >= 2)
+
+
+def classification(embedding: np.ndarray, labels: np.ndarray) -> tuple[dict[str, Score], np.ndarray]:
+    """Linear and SVM accuracy, and the linear classifier's prediction per node (-1 where not scored)."""
+    rows, labelled = standard_rows(embedding), np.flatnonzero(labels >= 0)
+    scores, predictions = {}, {}
+    for key, name, classifier, limit in (
+        ("linear_accuracy", "Logistic regression", linear_classifier(), MAX_LINEAR_NODES),
+        ("svm_accuracy", "RBF SVM", SVC(C=10), MAX_SVM_NODES),
+    ):
+        nodes = labelled[sample(len(labelled), limit)]
+        predicted = predictions[key] = np.full(len(labels), -1)
+        predicted[nodes] = cross_validated(classifier, rows[nodes], labels[nodes])
+        scores[key] = Score(
+            float(np.mean(predicted[nodes] == labels[nodes])),
+            majority_share(labels[nodes]),
+            "majority class",
+            f"{name} (C = 10), stratified cross-validation in up to {FOLDS} folds, "
+            f"on {sample_note(len(nodes), len(labelled), 'labelled nodes')}.",
+        )
+    return scores, predictions["linear_accuracy"]
+
+
+def clusters(embedding: np.ndarray, count: int) -> np.ndarray:
+    """Each node's k-means cluster."""
+    kmeans = KMeans(min(count, len(embedding)), n_init=10, random_state=0)
+    with warnings.catch_warnings():
+        # Fewer distinct rows than clusters leaves some clusters empty, which does no harm.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return kmeans.fit(embedding[sample(len(embedding), MAX_KMEANS_NODES)]).predict(embedding)
+
+
+def matched_accuracy(labels: np.ndarray, found: np.ndarray) -> float:
+    """Accuracy under the best one-to-one matching of clusters to classes."""
+    table = metrics.cluster.contingency_matrix(labels, found)
+    return float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels))
+
+
+def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
+    fitted_on = sample_note(min(len(found), MAX_KMEANS_NODES), len(found), "nodes")
+    method = f"k-means with one cluster per class, best of 10 starts, fitted on {fitted_on}"
+    found, labels = found[labels >= 0], labels[labels >= 0]
+    shuffled = np.random.default_rng(0).permutation(found)
+    return {
+        key: Score(float(measure(labels, found)), float(measure(labels, shuffled)), "chance", f"{method}; {how}.")
+        for key, measure, how in (
+            ("cluster_accuracy", matched_accuracy, "accuracy after matching clusters to classes"),
+            ("nmi", metrics.normalized_mutual_info_score, "normalised mutual information with the classes"),
+        )
+    }
+
+
+def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: str) -> dict[str, Score]:
+    """Score predictions (n, classes) on the `hidden` labels alone. Both label arrays hold -1 elsewhere."""
+    nodes = np.flatnonzero(hidden >= 0)
+    truth, sizes = hidden[nodes], np.bincount(seen[seen >= 0], minlength=proba.shape[1])
+    method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
+    scores = {}
+    guesses = (np.where(sizes > 0, proba[nodes], -1).argmax(axis=1), np.full(len(nodes), sizes.argmax()))
+    for average in ("micro", "macro"):
+        ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
+        scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
+    # With one known class the predictions rank that class. With two, the rarer is the one sought.
+    sought = sizes.argmax() if np.count_nonzero(sizes) == 1 else sizes.argmin() if len(sizes) == 2 else None
+    if sought is not None and 0 < (wanted := truth == sought).mean() < 1:
+        ranking = proba[nodes, sought]
+        scores["roc_auc"] = Score(float(metrics.roc_auc_score(wanted, ranking)), 0.5, "chance", method)
+        precision = float(metrics.average_precision_score(wanted, ranking))
+        scores["average_precision"] = Score(precision, float(wanted.mean()), "chance", method)
+    return scores

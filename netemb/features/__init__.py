@@ -1,0 +1,1 @@
+"""Preprocessing that is fitted to one network and can be applied to another."""

@@ -1,0 +1,1 @@
+"""Kernels on sparse graphs and rows of vectors: arrays in, arrays out."""

@@ -1,0 +1,110 @@
+"""Eq. 3 as an absorbing walk, run forwards for everyone's estimate and backwards for one node's sources."""
+
+import math
+from typing import NamedTuple
+
+import numba
+import numpy as np
+from scipy import sparse
+
+from netemb.graph.products import product
+
+# Scales are fitted to estimates raised to this power, and then applied at this strength.
+SHARPNESS, SCALE_STRENGTH = 2, 0.3
+
+
+def one_hot(labels: np.ndarray, n_classes: int) -> np.ndarray:
+    return (labels[:, None] == np.arange(n_classes)).astype(float)
+
+
+def propagate(
+    steps: sparse.csr_array, clamped: np.ndarray, free: np.ndarray, damping: float, max_steps: int, tolerance: float = 0
+) -> tuple[np.ndarray, int]:
+    """Eq. 3, repeated: a free node takes `damping` times the weighted mean of its neighbourhood.
+
+    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once it reaches
+    no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and its steps.
+    """
+    estimate, factor = clamped, (damping * free).astype(clamped.dtype)
+    for taken in range(1, max_steps + 1):
+        before, estimate = estimate, product(steps, estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
+        estimate *= factor
+        estimate += clamped
+        if tolerance and taken % 5 == 0:
+            typical = np.sum(estimate, where=free) / max(np.count_nonzero(free), 1)
+            if np.abs(estimate - before).max() <= tolerance * typical and _reached(estimate) == _reached(before):
+                break
+    return estimate, taken
+
+
+def _reached(estimate: np.ndarray) -> int:
+    return int(np.count_nonzero(estimate.reshape(len(estimate), -1).any(axis=1)))
+
+
+class Push(NamedTuple):
+    """Mass moves only if there is over `least` for each of a node's links. No step starts past `max_work` links."""
+
+    least: float
+    max_work: float
+
+
+EXACT = Push(0, math.inf)
+
+
+def arrivals(
+    steps: sparse.csr_array, start: np.ndarray, free: np.ndarray, damping: float, length: int, push: Push
+) -> np.ndarray:
+    """(n,): how much of the mass `start` arrives at each node in up to `length` steps. A known node absorbs it.
+
+    It is the transpose of `propagate`, step for step, which is what makes a trace exact. A `push` with limits
+    leaves some mass behind, so that every value is a lower bound.
+    """
+    moving, arrived, work = start.astype(float), np.zeros(len(start)), 0
+    for _ in range(length):
+        moved = np.zeros(len(start))
+        links = _push(steps.indptr, steps.indices, steps.data, moving, damping, push.least, moved)
+        arrived += moved
+        work += links
+        if not links or work > push.max_work:
+            break
+        moving = np.multiply(moved, free, out=moved)
+    return arrived
+
+
+@numba.njit(cache=True, nogil=True)
+def _push(
+    starts: np.ndarray, members: np.ndarray, chances: np.ndarray,
+    moving: np.ndarray, damping: float, least: float, moved: np.ndarray,
+) -> int:  # fmt: skip
+    """One step, and the number of links that mass moved along."""
+    links = 0
+    for node, mass in enumerate(moving):
+        if mass > least * (starts[node + 1] - starts[node]):
+            links += starts[node + 1] - starts[node]
+            # Unsigned indices spare numba a test for negative ones, which would double the time.
+            for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
+                moved[np.uint64(members[entry])] += damping * mass * chances[entry]
+    return links
+
+
+def normalised(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:
+    """Rows scaled to sum to 1. A row with no evidence gets the class proportions."""
+    totals = evidence.sum(axis=-1, keepdims=True)
+    return np.where(totals > 0, evidence / np.where(totals > 0, totals, 1), proportions)
+
+
+def class_scales(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:
+    """(c,) factors that bring the predictions part of the way to the known labels' proportions.
+
+    A class with well-linked known nodes would otherwise spread too far. Going the whole way would
+    force on everyone the chance proportions of a small sample.
+    """
+    rows = evidence[evidence.sum(axis=1) > 0]
+    scales = np.ones(len(proportions))
+    if not len(rows):
+        return scales
+    rows = (rows / rows.max(axis=1, keepdims=True)).astype(float) ** SHARPNESS
+    for _ in range(20):
+        found = scales * (rows.T @ (1 / (rows @ scales))) / len(rows)
+        scales *= np.clip(np.divide(proportions, found, out=np.ones_like(found), where=found > 0), 0.5, 2)
+    return scales ** (SCALE_STRENGTH / SHARPNESS)

@@ -1,0 +1,33 @@
+"""Averaging rows along links."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from netemb.core.matrices import entry_rows, with_values
+from netemb.graph.products import product
+
+
+def averaging(links: sparse.csr_array) -> sparse.csr_array:
+    """P: each row averages a node with its neighbours."""
+    return normalize(links + sparse.eye_array(links.shape[0]), norm="l1").astype(np.float32)
+
+
+def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric: bool = False) -> np.ndarray:
+    """Ten steps of H = (1 - amount) Z + amount P H. The symmetric P lets a hub count for less in each neighbour."""
+    step, result = averaging(links), rows
+    if symmetric:
+        roots = np.sqrt(np.diff(step.indptr), dtype=np.float32)
+        step = with_values(step, step.data * roots[entry_rows(step)] / roots[step.indices])
+    for _ in range(10 if amount else 0):
+        result = (1 - amount) * rows + amount * product(step, result)
+    return result
+
+
+def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Generator, steps: int = 6) -> np.ndarray:
+    """(n, dimension) unit rows of noise, averaged along the graph until nodes in one neighbourhood agree."""
+    step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
+    for _ in range(steps):
+        rows = product(step, rows)
+        rows = normalize(rows - rows.mean(axis=0))
+    return rows

@@ -1,0 +1,1 @@
+"""Embeddings, networks and tables in the formats that other tools read."""

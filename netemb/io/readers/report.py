@@ -1,0 +1,101 @@
+"""The import report: what was kept, merged and dropped."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from netemb.core.errors import listed
+from netemb.core.network import Network
+
+UNDIRECTED = "Links are treated as undirected."
+_ROLES = {
+    "source": "source",
+    "target": "target",
+    "weight": "weight",
+    "link_type": "link type",
+    "node_id": "node name",
+    "class_column": "class",
+    "display_column": "display name",
+}
+_COUNTS = {
+    "records": "links listed",
+    "repeats": "repeats merged",
+    "reversed_pairs": "reversed pairs merged",
+    "self_loops": "self-loops dropped",
+    "dropped_by_weight": "links dropped for their weight",
+    "blank_rows": "blank rows skipped",
+    "unlinked_nodes": "unlinked nodes kept",
+}
+
+
+@dataclass
+class Report:
+    """records = edges + repeats + reversed_pairs + self_loops + dropped_by_weight."""
+
+    nodes: int
+    edges: int
+    records: int
+    unlinked_nodes: int
+    attributes: int
+    classes: list[str]
+    labelled_nodes: int
+    weighted: bool
+    views: list[str]
+    repeats: int = 0
+    reversed_pairs: int = 0
+    self_loops: int = 0
+    dropped_by_weight: int = 0
+    blank_rows: int = 0
+    missing_from_node_table: list[str] = field(default_factory=list)
+    missing_from_links: list[str] = field(default_factory=list)
+    formats: list[str] = field(default_factory=list)
+    link_columns: list[str] = field(default_factory=list)
+    node_columns: dict[str, str] = field(default_factory=dict)
+    chosen: dict[str, str | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, network: Network, **more: Any) -> "Report":
+        facts: dict[str, Any] = {
+            "nodes": network.n_nodes,
+            "edges": network.n_links,
+            "records": network.n_links,
+            "unlinked_nodes": int((network.degrees == 0).sum()),
+            "attributes": network.n_attributes,
+            "classes": network.classes,
+            "labelled_nodes": len(network.known),
+            "weighted": bool((network.adjacency.data != 1).any()),
+            "views": list(network.layers),
+        }
+        return cls(**facts | more)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"treated_as": "undirected"}
+
+    def counts(self) -> list[tuple[str, int]]:
+        return [(meaning, getattr(self, name)) for name, meaning in _COUNTS.items()]
+
+    def sentences(self) -> list[str]:
+        """Everything but the counts and the node columns."""
+        lines = [f"Read as: {'; '.join(self.formats)}."] if self.formats else []
+        lines.append(
+            UNDIRECTED + (" Repeats add their weights, and two directions keep the larger." if self.weighted else "")
+        )
+        if roles := [f"{column} as {_ROLES[role]}" for role, column in self.chosen.items() if column]:
+            lines.append(f"Columns: {', '.join(roles)}.")
+        if self.classes:
+            lines.append(
+                f"{self.labelled_nodes:,} nodes have one of {len(self.classes):,} classes: {listed(self.classes, 12)}."
+            )
+        if self.views:
+            lines.append(f"Separate influence views: {listed(self.views)}.")
+        for names, where in ((self.missing_from_node_table, "the node table"), (self.missing_from_links, "the links")):
+            if names:
+                lines.append(f"Kept, though missing from {where} ({len(names):,}): {listed(names, 5)}.")
+        return lines + self.notes
+
+    def __str__(self) -> str:
+        lines = [f"{self.nodes:,} nodes, {self.edges:,} links and {self.attributes:,} attributes kept"]
+        lines += [f"{count:>12,}  {meaning}" for meaning, count in self.counts()]
+        columns = [f"Node column {column!r}: {use}" for column, use in self.node_columns.items()]
+        more = [f"and {len(columns) - 30:,} more node columns"] if len(columns) > 30 else []
+        return "\n".join(lines + self.sentences() + columns[:30] + more)

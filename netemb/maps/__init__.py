@@ -1,0 +1,1 @@
+"""Projections of embeddings, and their cache."""

@@ -1,0 +1,68 @@
+"""NetVAE's structure decoder: a degree-corrected block model, with its exact loss and nothing n x n."""
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+from netemb.core.matrices import entry_rows
+from netemb.core.network import Network
+from netemb.models.netvae.layers import to_device
+
+MIN_RATE = 1e-12
+# Modules start out linking mostly within themselves. From a flat start, memberships get no gradient.
+FIRST_AFFINITY = 3.0
+
+
+def link_correction(rates: Tensor) -> Tensor:
+    """What eq. 8 charges a link, -log(1 - exp(-rate)), less the rate that it would charge a non-link."""
+    return -torch.log(-torch.expm1(-rates.clamp_min(MIN_RATE))) - rates
+
+
+class BlockDecoder(nn.Module):
+    """Eq. 6 to 8, with d_i d_j phi read as a rate: p = 1 - exp(-rate), which cannot exceed 1.
+
+    A non-link then costs its rate, and the rates of all of a node's pairs add up through one
+    vector, the sum of every node's degree-weighted membership. A table holds each node's last
+    such row, so a batch needs only its own links.
+    """
+
+    degrees: Tensor
+    table: Tensor
+    total: Tensor
+
+    def __init__(self, network: Network, n_modules: int) -> None:
+        super().__init__()
+        self.links: sparse.csr_array = network.links
+        self.register_buffer("degrees", torch.from_numpy(network.degrees).float())
+        self.log_affinity = nn.Parameter(FIRST_AFFINITY * torch.eye(n_modules))
+        self.register_buffer("table", self.degrees[:, None].repeat(1, n_modules) / n_modules)
+        self.register_buffer("total", self.table.sum(dim=0, dtype=torch.float64))
+
+    def block_rates(self) -> Tensor:
+        """Phi, (l, l): symmetric, positive, and scaled by 1 / 2e so that all ones is the configuration model."""
+        return torch.exp((self.log_affinity + self.log_affinity.T) / 2) / self.links.nnz
+
+    def remember(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
+        """Put the nodes' degree-weighted memberships (b, l) in the table, and return them."""
+        index = to_device(membership, nodes)
+        weighted = self.degrees[index, None] * membership
+        self.total += (weighted.detach() - self.table[index]).sum(dim=0, dtype=torch.float64)
+        self.table[index] = weighted.detach()
+        return weighted
+
+    def forward(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
+        """The nodes' part of eq. 8: half of the loss of each pair they are in.
+
+        Eq. 5 samples a module, which has no gradient; this takes the expectation, the membership.
+        """
+        weighted = self.remember(nodes, membership)
+        held = weighted.detach()
+        # The table has no gradient, so a node takes on the other half of its pairs' gradients too.
+        outgoing = (2 * weighted - held) @ self.block_rates()
+        all_pairs = (outgoing * (self.total.to(held.dtype) - held).clamp_min(0)).sum()
+
+        links = self.links[nodes]
+        near = outgoing.index_select(0, to_device(held, entry_rows(links)).long())
+        far = self.table.index_select(0, to_device(held, links.indices))
+        return (all_pairs + link_correction((near * far).sum(dim=1)).sum()) / 2

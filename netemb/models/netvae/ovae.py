@@ -1,0 +1,40 @@
+"""OVAE, the ordinary VAE that the NetVAE paper compares with (its section 3.4)."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+
+from netemb.core.network import Network
+from netemb.features.scaling import Features
+from netemb.models.netvae.variational import VariationalModel
+from netemb.models.parameters import parameter
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class OVAE(VariationalModel):
+    """NetVAE's encoder, prior and budget, with one decoder for the whole row [A, X].
+
+    That row has an entry for every node, so an epoch is n x n by nature.
+    """
+
+    title: ClassVar[str] = "OVAE"
+    summary: ClassVar[str] = "Decodes links and attributes with one neural network."
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": {"kl_weight": 1.0, "structure_weight": 1.0}}
+    node_limit: ClassVar[int | None] = 50_000
+
+    # Each pair stands in two rows, so this weighs a pair as NetVAE's default does.
+    structure_weight: float = parameter(2.5, "Weight of the links in each row's reconstruction.", 0, 1000)
+
+    def _decoder_outputs(self, network: Network) -> int:
+        return network.n_nodes + network.n_attributes
+
+    def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
+        from netemb.models.netvae.rows import RowDecoder
+
+        links = Features(words=network.links, reals=sparse.csr_array((network.n_nodes, 0)))
+        return RowDecoder({"structure": links, "attributes": features}, self._decoder_widths(), random)

@@ -1,0 +1,127 @@
+"""Who influenced whom: a fitted model's evidence, read in terms of names and classes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from netemb.core import budget
+from netemb.core.errors import InputError, unknown
+from netemb.core.network import UNKNOWN, Network
+from netemb.graph.absorbing import EXACT, Push
+from netemb.models.outputs.evidence import Evidence
+from netemb.models.outputs.paths import graph_title, strongest_paths
+from netemb.models.outputs.traces import Trace
+
+SOURCES_WITH_PATHS = 8
+PATH_COLUMNS = ["source", "view", "step", "from", "to", "relation", "path_share"]
+# Work is counted in links followed. Each of these is about a second's worth: a push jumps about in memory.
+MAX_EXACT_WORK, MAX_PUSH_WORK = 600_000_000, 100_000_000
+# A push leaves behind any mass under this part of the node's evidence.
+MIN_PUSH = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Explainer:
+    """influence: (n, c), each class's summed shares. totals: the evidence's `source_totals`, if they were stored."""
+
+    network: Network
+    classes: Sequence[str]
+    evidence: Evidence
+    influence: np.ndarray
+    totals: np.ndarray | None = None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether following every walk is so slow that answers come by local push, unless asked to be exact."""
+        work = self.evidence.lengths @ [graph.steps.nnz for graph in self.evidence.graphs]
+        return bool(self.network.n_nodes > budget.LARGE_NETWORK and work > MAX_EXACT_WORK)
+
+    def explain(self, name: object, exact: bool = False) -> Trace:
+        evidence, node, local = self.evidence, self.network.index(name), self.is_local and not exact
+        push = Push(MIN_PUSH * self.influence[node].sum(), MAX_PUSH_WORK) if local else EXACT
+        by_graph = evidence.shares_of(node, push)
+        shares = by_graph.sum(axis=0)
+        sources = np.flatnonzero(shares)
+        sources = sources[np.argsort(-shares[sources], kind="stable")]
+        found = np.bincount(evidence.labels[sources], shares[sources], len(self.classes)).astype(float)
+        influence = self.influence[node] if local else found
+        classes = {
+            "label": self.classes,
+            "share": influence,
+            "scale": evidence.scales,
+            "proba": evidence.proba(influence),
+        }
+        return Trace(
+            self.network.names[node],
+            self._known(sources).assign(share=shares[sources]),
+            max(0.0, 1 - float(shares.sum())),
+            max(0.0, float(influence.sum() - found.sum())),
+            pd.DataFrame(by_graph[:, sources].T, columns=[graph_title(graph) for graph in evidence.graphs]),
+            pd.DataFrame(classes),
+            self._paths(node, sources[: SOURCES_WITH_PATHS if evidence.free[node] else 0], by_graph),
+            not evidence.free[node],
+            evidence.is_ranking,
+        )
+
+    def what_if(self, name: object, changes: Mapping[str, str | None]) -> Trace:
+        """The trace once some nodes have another class, or None for no label.
+
+        Nothing is refitted: S, the view weights and the class scales are held fixed. It is exact at any size.
+        """
+        labels = {}
+        for changed, label in changes.items():
+            if label is not None and label not in self.classes:
+                raise unknown("class", label, self.classes)
+            labels[self.network.index(changed)] = UNKNOWN if label is None else self.classes.index(label)
+        return replace(self, evidence=self.evidence.relabelled(labels)).explain(name, exact=True)
+
+    def influenced_by(self, name: object, exact: bool = False) -> pd.DataFrame:
+        """node, share: the unknown nodes that a known one reaches, by its share in their traces."""
+        source = self.network.index(name)
+        if self.evidence.free[source]:
+            raise InputError(f"The label of {str(name)!r} is not known, so it is the source of no influence.")
+        push = Push(MIN_PUSH, MAX_PUSH_WORK) if self.is_local and not exact else EXACT
+        reach = self.evidence.reach_of(source, push)
+        nodes = np.argsort(-reach, kind="stable")[: np.count_nonzero(reach)]
+        return pd.DataFrame({"node": self._names(nodes), "share": reach[nodes]})
+
+    @cached_property
+    def most_influential(self) -> pd.DataFrame:
+        """node, label, influence: each known node's shares summed over all the unknown nodes."""
+        totals = self.evidence.source_totals() if self.totals is None else self.totals
+        known = np.flatnonzero(~self.evidence.free)
+        known = known[np.argsort(-totals[known], kind="stable")]
+        return self._known(known).assign(influence=totals[known])
+
+    def _names(self, nodes: np.ndarray) -> pd.Series:
+        return pd.Series([self.network.names[node] for node in nodes], dtype=str)
+
+    def _known(self, nodes: np.ndarray) -> pd.DataFrame:
+        labels = pd.Series([self.classes[label] for label in self.evidence.labels[nodes]], dtype=str)
+        return pd.DataFrame({"node": self._names(nodes), "label": labels})
+
+    def _paths(self, node: int, sources: np.ndarray, by_graph: np.ndarray) -> pd.DataFrame:
+        """Each source's strongest path, in the graph that carries most of its share."""
+        evidence, names = self.evidence, self.network.names
+        carriers, rows = by_graph[:, sources].argmax(axis=0), {}
+        for at in np.unique(carriers):
+            graph, carried = evidence.graphs[at], sources[carriers == at].tolist()
+            for source, (chance, hops) in strongest_paths(
+                graph, evidence.free, evidence.damping, node, carried, names
+            ).items():
+                rows[source] = [
+                    (
+                        names[source],
+                        graph_title(graph),
+                        step,
+                        names[hop.influencer],
+                        names[hop.influenced],
+                        hop.relation,
+                        evidence.weights[at] * chance,
+                    )
+                    for step, hop in enumerate(hops, 1)
+                ]
+        return pd.DataFrame([row for source in sources for row in rows[source]], columns=PATH_COLUMNS)

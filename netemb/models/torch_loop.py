@@ -1,0 +1,74 @@
+"""What the torch baselines share: a seed that touches nothing else, input tensors, and a plain loop."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from netemb.core.errors import TrainingError
+from netemb.core.network import Network
+from netemb.features.scaling import Features
+from netemb.models.base import Listener, Step
+
+
+@contextmanager
+def seeded(random: np.random.Generator, device: str) -> Iterator[None]:
+    """PyTorch Geometric draws from torch's global generator, so that is seeded, and put back afterwards."""
+    with torch_session(), torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
+        seed = int(random.integers(2**31))
+        torch.default_generator.manual_seed(seed)
+        if device == "cuda":
+            torch.cuda.manual_seed(seed)
+        yield
+
+
+def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
+    entries = matrix.tocoo()
+    places, values = torch.from_numpy(np.vstack(entries.coords)).long(), torch.from_numpy(entries.data).float()
+    return torch.sparse_coo_tensor(places, values, entries.shape, check_invariants=False).coalesce()
+
+
+def input_rows(network: Network, use_attributes: bool = True) -> Tensor:
+    """The attributes, or each node's identity where there are none."""
+    features = Features.of(network.attributes if use_attributes else None, network.n_nodes)
+    rows = features.weighted() if features.width else sparse.eye_array(network.n_nodes, format="csr")
+    tensor = sparse_tensor(rows)
+    # torch's dense product overtakes its sparse one at about this density.
+    return tensor.to_dense() if rows.nnz > 0.03 * math.prod(rows.shape) else tensor
+
+
+def descend(
+    weights: Iterable[Tensor],
+    losses: Callable[[], dict[str, Tensor]],
+    steps: int,
+    learning_rate: float,
+    listener: Listener,
+    weight_decay: float = 0,
+) -> None:
+    optimiser = torch.optim.Adam(weights, learning_rate, weight_decay=weight_decay, fused=True)
+    for step in range(1, steps + 1):
+        terms = losses()
+        total = torch.stack(list(terms.values())).sum()
+        if not total.isfinite():
+            raise TrainingError.at_step(step)
+        optimiser.zero_grad()
+        total.backward()
+        optimiser.step()
+        listener(Step(step / steps, {name: term.item() for name, term in terms.items()}))
+
+
+@contextmanager
+def torch_session() -> Iterator[None]:
+    """One thread: small batches gain little from more, and each thread count rounds sums differently."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise TrainingError("The GPU ran out of memory. Lower the widths, or set the device to cpu.") from error
+    finally:
+        torch.set_num_threads(before)

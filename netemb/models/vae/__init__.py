@@ -1,1 +1,0 @@
-"""The torch side of NetVAE and OVAE. Equation numbers are those of Jin et al. (IJCAI 2019)."""

@@ -1,0 +1,200 @@
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from command import netemb_command
+from distributed import Client
+
+import netemb
+from netemb import MODELS
+from netemb.benchmark.grid import Grid, Variant
+from netemb.benchmark.grid_job import GridJob
+from netemb.benchmark.presets import PRESETS
+from netemb.benchmark.scoreboard import Scoreboard
+from netemb.jobs.worker import Cancelled
+from netemb.runs.result import Source
+from netemb.runs.store import Store
+
+
+def opened(name):
+    return netemb.load(name), Source.named(name)
+
+
+def benchmark(tmp_path, *arguments):
+    assert netemb_command("benchmark", *arguments, "--out", tmp_path / "grid.csv") == 0
+    return pd.read_csv(tmp_path / "grid.csv")
+
+
+@pytest.mark.parametrize(("task", "metric"), [("nodes", "nmi"), ("links", "auc"), ("few-labels", "micro_f1")])
+def test_each_task_reports_what_a_single_run_would(task, metric, tmp_path):
+    table = benchmark(
+        tmp_path,
+        "--networks",
+        "karate",
+        "planted",
+        "--models",
+        "svd",
+        "label-propagation",
+        "--seeds",
+        2,
+        "--task",
+        task,
+    )
+    assert list(table) == ["network", "model", "seed", "metric", "value"]
+    figures = table[table.metric == metric].set_index(["network", "model", "seed"]).value
+    assert len(figures) == 8
+    alone = netemb.train("planted", "svd", 1, 0.1 if task == "few-labels" else None, task == "links")
+    assert figures["planted", "svd", 1] == pytest.approx(alone.scores[metric].value)
+
+
+def test_a_cell_that_fails_gives_its_reason_and_the_rest_go_on(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(MODELS["grarep"], "node_limit", 10)
+    (tmp_path / "bad.csv").write_text("")
+    table = benchmark(tmp_path, "--networks", tmp_path / "bad.csv", "karate", "--models", "grarep", "svd", "--seeds", 1)
+    assert set(table.model) == {"svd"}
+    assert re.search("is empty.*grarep on karate failed: .* at most 10 nodes", capsys.readouterr().err, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--networks karate --models vae", "netvae"),
+        ("--networks nowhere --models svd", "karate"),
+        ("--preset x", "table-5"),
+        ("--networks karate --models svd --task x", "few-labels"),
+        ("--networks karate --models svd --seeds 0", "from 1"),
+    ],
+)
+def test_a_bad_grid_is_refused_before_it_starts(arguments, message):
+    assert message in netemb_command("benchmark", *arguments.split())
+    assert Store().records() == []
+
+
+def test_an_interrupted_grid_resumes():
+    class Interrupted(GridJob):
+        def checkpoint(self):
+            if self.done >= 0.5:
+                raise Cancelled
+
+    grid = Grid(["karate"], [Variant("svd")], seeds=4)
+    with pytest.raises(Cancelled):
+        Interrupted(grid, opened, Store(), None).work()
+    before = Store().records()
+    GridJob(grid, opened, Store(), None).work()
+    assert (len(before), len(Store().records()), Store().records()[2:]) == (2, 4, before)
+
+
+def test_published_figures_stay_apart_and_the_misprint_is_left_out():
+    board = Scoreboard(PRESETS["netvae-table-4"].grid, {}, Store()).board("cluster_accuracy")
+    assert board.mean.isna().all(axis=None)
+    assert board.published["wisconsin"].dropna().to_dict() == {"NetVAE": 66.83}
+    assert board.published.loc["TLSC", "texas"] == 65.02
+    assert "TLSC, as published & 47.69" in board.latex()
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_preset_runs(name):
+    grid = PRESETS[name].grid
+    job = GridJob(replace(grid, networks=["karate"], seeds=1), opened, Store(), None)
+    job.work()
+    assert job.failures == {}
+    assert Scoreboard(job.grid, job.hashes, job.store).board(PRESETS[name].metric).mean.notna().any(axis=None)
+
+
+def test_latex_keeps_a_name_as_text_and_bolds_the_best(karate):
+    name = r"a_b & 5% \input{x}"
+    job = GridJob(Grid([name], [Variant("svd"), Variant("line")], seeds=2), lambda _: opened("karate"), Store(), None)
+    job.work()
+    board = Scoreboard(job.grid, job.hashes, job.store).board("nmi")
+    assert r"a\_b \& 5\% \textbackslash{}input\{x\}" in board.latex()
+    assert rf"\textbf{{{board.mean[name].max():.1f} $\pm$" in board.latex()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two worker processes on loopback. The workers have no data and no store of ours."""
+    port = free_port()
+    address, loopback = (
+        f"tcp://127.0.0.1:{port}",
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
+    elsewhere = os.environ | dict.fromkeys(("NETEMB_HOME", "NETEMB_DATA"), str(tmp_path / "worker"))
+    commands = [["scheduler", "--port", str(port)]] + [["worker", address, "--nthreads", "1", "--no-nanny"]] * 2
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *command, *loopback], env=elsewhere, cwd=tmp_path, stderr=subprocess.DEVNULL
+        )
+        for command in commands
+    ]
+    try:
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tmp_path):
+    address, (_, *workers) = cluster
+
+    class Sabotaged(GridJob):
+        def checkpoint(self):
+            if self.done > 0.2:
+                workers[0].kill()
+
+    grid = Grid(["karate", "planted"], [Variant("netvae"), Variant("svd"), Variant("influence")], seeds=2)
+    remote, local = Sabotaged(grid, opened, Store(), address), GridJob(grid, opened, Store(tmp_path / "local"), None)
+    remote.work()
+    local.work()
+    boards = [Scoreboard(grid, job.hashes, job.store) for job in (remote, local)]
+    assert (remote.failures, boards[0].finished, workers[0].wait(30) < 0) == ({}, 12, True)
+    assert boards[0].results().equals(boards[1].results())
+    assert not (tmp_path / "worker").exists()
+
+
+def test_a_lost_scheduler_fails_the_command_by_name_and_marks_its_tables(cluster, tmp_path):
+    address, (scheduler, *_) = cluster
+    grid = f"benchmark --networks planted --models svd --seeds 80 --scheduler {address} --out t.csv --latex t.tex"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = subprocess.Popen([sys.executable, "-m", "netemb", *grid.split()], cwd=tmp_path, **pipes)
+    while command.poll() is None and not Store().records():
+        time.sleep(0.1)
+    scheduler.kill()
+    printed, errors = command.communicate(timeout=240)
+    assert (command.returncode, errors.strip().split(". ")[0]) == (1, f"Error: The scheduler at {address} went away")
+    finished = len(Store().records())
+    assert all(f"Incomplete: {finished} of 80" in table for table in (printed, (tmp_path / "t.tex").read_text()))
+    assert (pd.read_csv(tmp_path / "t.csv").metric == "incomplete").sum() == 80 - finished
+
+
+def test_a_grid_whose_workers_have_all_gone_ends(cluster, monkeypatch):
+    address, (_, *workers) = cluster
+    monkeypatch.setattr("netemb.jobs.cluster.LOST_SECONDS", 3)
+
+    class Deserted(GridJob):
+        def checkpoint(self):
+            for worker in workers if self.stage.endswith("cells") else ():
+                worker.kill()
+
+    with pytest.raises(netemb.NetembError, match="lost all its workers"):
+        Deserted(Grid(["karate"], [Variant("svd")]), opened, Store(), address).work()
+
+
+def test_an_unreachable_scheduler_is_named():
+    address = f"tcp://127.0.0.1:{free_port()}"
+    assert f"No Dask scheduler answers at {address}" in netemb_command(
+        "benchmark", "--networks", "karate", "--models", "svd", "--scheduler", address
+    )

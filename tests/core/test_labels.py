@@ -1,0 +1,59 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import netemb
+from netemb import InputError, Network
+from netemb.core.labels import classes_of
+from netemb.evaluation.splits import Split
+from netemb.io.readers.label_list import read_label_list
+
+NETWORK = Network(
+    np.eye(5, k=1),
+    labels=[0, 0, 1, 1, 1],
+    names=["Ann", "Smith, Bo", "007", "7", "Cy Young"],
+    classes=["fraud", "fine"],
+)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "expected"),
+    [
+        ("Ann\r\n\r\n  007 \r\n", {"Ann": "x", "007": "x"}),
+        ("ANN, 007; ", {"Ann": "x", "007": "x"}),
+        ("Ann 007 7", {"Ann": "x", "007": "x", "7": "x"}),
+        ("Smith, Bo\nCy Young", {"Smith, Bo": "x", "Cy Young": "x"}),
+        ('Node,Label\n"Smith, Bo",fraud\n7, fine', {"Smith, Bo": "fraud", "7": "fine"}),
+        ("Cy Young\tfine\nAnn;fraud", {"Cy Young": "fine", "Ann": "fraud"}),
+        ("Ann,7\n007,8", {"Ann": "7", "007": "8"}),
+    ],
+)
+def test_lists_as_people_paste_them(pasted, expected):
+    assert dict(read_label_list(pasted, NETWORK, "x")) == expected
+
+
+@pytest.mark.parametrize(("pasted", "named"), [("Ann\nZed\n07", "'Zed', '07'"), (" \n", "no known labels")])
+def test_a_bad_list_is_refused_by_name(pasted, named):
+    with pytest.raises(InputError, match=named):
+        read_label_list(pasted, NETWORK, "x")
+
+
+def test_a_list_is_scored_only_against_labels_of_the_same_classes():
+    same = Split(given=(("Ann", "FRAUD"),)).apply(NETWORK, 0)
+    assert (same.visible.labels.tolist(), same.hidden_labels.tolist()) == ([0, -1, -1, -1, -1], [-1, 0, 1, 1, 1])
+    other = Split(given=(("7", "late"),)).apply(NETWORK, 0)
+    assert (other.visible.classes, other.truth) == (["late"], None)
+    with pytest.raises(InputError, match="more than one class: '7'"):
+        Split(given=(("7", "a"), ("7", "b"))).apply(NETWORK, 0)
+
+
+def test_classes_ignore_case_and_blanks_and_sort_as_numbers():
+    labels, classes = classes_of(pd.Series(["Fraud", "fraud ", "", None, "ok", "Fraud"]))
+    assert (labels.tolist(), classes) == ([0, 0, -1, -1, 1, 0], ["Fraud", "ok"])
+    assert classes_of(pd.Series([10.0, 2.0, np.nan]))[1] == ["2", "10"]
+
+
+def test_a_label_column_stops_being_an_attribute():
+    visible = Split(column="devices used", known=0.1).apply(netemb.load("calls"), 0).visible
+    assert visible.n_attributes == 3
+    assert "devices used" not in visible.vocabulary

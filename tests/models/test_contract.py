@@ -1,0 +1,93 @@
+"""The contract that every model in the registry keeps."""
+
+import numpy as np
+import pytest
+from odd import quick
+from scipy import sparse
+from sklearn.base import clone
+
+from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError
+from netemb.evaluation import scores
+from netemb.evaluation.splits import Split
+from netemb.features.scaling import Features
+from netemb.models import model_class
+
+every_model = pytest.mark.parametrize("key", MODELS)
+
+
+@every_model
+def test_rows_follow_the_networks_order_and_hold_its_classes(key, small):
+    visible = Split(known=0.3).apply(small, 0).visible
+    embedding = MODELS[key]().fit(visible).embedding_
+    hidden = np.where(visible.labels < 0, small.labels, -1)
+    assert scores.classification(embedding, hidden)[0]["linear_accuracy"].value > 0.7
+
+
+@every_model
+def test_a_seed_gives_one_embedding(key, small):
+    model = quick(key, random_state=3)
+    assert np.array_equal(clone(model).fit(small).embedding_, model.fit(small).embedding_)
+
+
+@pytest.mark.parametrize("key", [key for key, kind in MODELS.items() if not kind.uses_labels])
+def test_an_unsupervised_model_heeds_its_seed_and_not_the_labels(key, small):
+    embedding = quick(key).fit(small).embedding_
+    assert np.array_equal(embedding, quick(key).fit(small.replace(labels=None)).embedding_)
+    assert not np.array_equal(embedding, quick(key, random_state=1).fit(small).embedding_)
+
+
+@pytest.mark.parametrize("key", [key for key, kind in MODELS.items() if kind.node_limit])
+def test_a_quadratic_model_refuses_past_its_limit(key):
+    limit = MODELS[key].node_limit
+    with pytest.raises(InputError, match=f"{limit:,} nodes"):
+        MODELS[key]().fit(Network(sparse.eye_array(limit + 1, k=1)))
+
+
+@pytest.mark.parametrize(
+    ("attempt", "choices"),
+    [
+        (lambda _: model_class("netvea"), "netvae, "),
+        (lambda _: NetVAE(dimensions=3), "dimension, steps"),
+        (lambda _: NetVAE().set_params(rate=3), "learning_rate"),
+        (lambda _: NetVAE.preset("book"), "paper"),
+        (lambda network: NetVAE(dimension=1).fit(network), "from 2 to 512"),
+        (lambda network: NetVAE(dimension=8.5).fit(network), "whole number"),
+        (lambda network: NetVAE(learning_rate=float("nan")).fit(network), "learning_rate must be a number"),
+        (lambda network: NetVAE(covariance="round").fit(network), "diagonal, full"),
+        (lambda network: NetVAE(random_state=-1).fit(network), "seed"),
+    ],
+)
+def test_a_bad_setting_names_the_choices(attempt, choices, karate):
+    with pytest.raises(InputError, match=choices):
+        attempt(karate)
+
+
+def test_the_paper_preset_has_unit_weights():
+    assert NetVAE.preset("paper").loss_weights() == {"prior": 1, "structure": 1, "energy": 1}
+    assert OVAE.preset("paper").loss_weights() == {"prior": 1, "structure": 1}
+
+
+def test_a_loss_that_stops_being_finite_ends_the_run(karate, monkeypatch):
+    monkeypatch.setattr("netemb.models.netvae.blocks.FIRST_AFFINITY", 1e3)
+    with pytest.raises(TrainingError, match="step 1"):
+        NetVAE().fit(karate)
+
+
+def test_features_do_not_depend_on_a_columns_unit(random):
+    columns = np.hstack([random.poisson(0.3, (50, 4)), random.normal(size=(50, 2))])
+    plain, scaled = (Features.of(sparse.csr_array(columns * unit), 50) for unit in (1, [1, 10, 1e9, 1e-9, 1e9, 3]))
+    assert (plain.words.shape[1], plain.reals.shape[1]) == (4, 2)
+    np.testing.assert_allclose(plain.weighted().toarray(), scaled.weighted().toarray(), atol=1e-6)
+
+
+@pytest.mark.parametrize(("kind", "published_nmi"), [(NetVAE, 0.3459), (OVAE, 0.3266)])
+def test_citeseer_clusters_as_well_as_published(kind, published_nmi, public):
+    network = public("citeseer")
+    found = scores.clusters(kind().fit(network).embedding_, 6)
+    assert scores.clustering(found, network.labels)["nmi"].value > published_nmi
+
+
+def test_common_words_stay_words_in_a_vocabulary_of_weights(random):
+    weights = random.random((60, 150)) * (random.random((60, 150)) < np.linspace(0.1, 0.7, 150))
+    assert Features.of(sparse.csr_array(weights), 60).reals.shape[1] == 0
+    assert Features.of(sparse.csr_array(weights[:, -5:]), 60).reals.shape[1] == 5
