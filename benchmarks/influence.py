@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from vgae_peer import vgae_seconds
 
 import netemb
+from netemb.core.matrices import dense
 from netemb.evaluation.scores import few_labels
 from netemb.evaluation.splits import Split
 from netemb.features.linear import linear_probabilities
@@ -26,10 +27,10 @@ def mean_scores(network: netemb.Network, model: str | None, **settings: Any) -> 
         parts = Split(known=0.1).apply(network, seed)
         assert parts.visible.labels is not None
         if model:
-            proba = netemb.MODELS[model](random_state=seed, **settings).fit(parts.visible).details()["proba"]
+            proba = netemb.MODELS[model](random_state=seed, **settings).fit(parts.visible).outputs().predictions.proba  # type: ignore[union-attr]
         else:
             assert network.attributes is not None
-            rows = StandardScaler().fit_transform(network.attributes.toarray())
+            rows = StandardScaler().fit_transform(dense(network.attributes))
             proba = linear_probabilities(rows, parts.visible.labels, len(network.classes))
         found.append(few_labels(proba, parts.visible.labels, parts.hidden_labels, ""))
     return {key: round(100 * float(np.mean([scores[key].value for scores in found])), 2) for key in found[0]}

@@ -28,7 +28,7 @@ def waits(page: Page, url: str, view: str, network: str) -> tuple[float, float]:
     """Seconds to open the page, and the median from a search to the node's table."""
     model, table = ANSWERS[view]
     record = next(found for found in STORE.records() if (found.source.name, found.spec.model) == (network, model))
-    unknown = np.flatnonzero(STORE.result(record.id).arrays["seen_labels"] < 0) if model == "influence" else range(9999)
+    unknown = np.flatnonzero(STORE.result(record.id).predictions.seen < 0) if model == "influence" else range(9999)
     start = time.perf_counter()
     page.goto(f"{url}/{view}?network={network}&run={record.id}&node={unknown[0]}")
     page.locator(f"{table} tbody tr").first.wait_for(state="attached")

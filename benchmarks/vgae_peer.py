@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch_geometric.nn import VGAE, GCNConv
 
+from netemb.core.matrices import dense
 from netemb.core.network import Network
 
 EPOCHS, HIDDEN, DIMENSION = 200, 128, 64
@@ -27,7 +28,7 @@ class _Encoder(nn.Module):
 def vgae_seconds(network: Network) -> float:
     """The time of 200 full-batch epochs."""
     assert network.attributes is not None
-    attributes = torch.from_numpy(network.attributes.toarray()).float()
+    attributes = torch.from_numpy(dense(network.attributes)).float()
     links = torch.from_numpy(np.vstack(network.adjacency.nonzero())).long()
     model = VGAE(_Encoder(network.n_attributes))
     optimiser = torch.optim.Adam(model.parameters(), lr=0.01)

@@ -25,16 +25,16 @@ def start(fault, *arguments, folder):
 
 
 def while_training():
-    from netemb.models.netvae.training import Optimiser
+    from netemb.models.netvae.optimiser import RowWiseAdam
 
-    step = Optimiser.step
+    step = RowWiseAdam.step
 
     def first_step(*arguments):
-        Optimiser.step = step
+        RowWiseAdam.step = step
         print("ready", flush=True)
         step(*arguments)
 
-    Optimiser.step = first_step
+    RowWiseAdam.step = first_step
 
 
 def while_saving():

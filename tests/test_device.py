@@ -51,7 +51,7 @@ def test_a_full_gpu_ends_with_a_message(karate):
         raise torch.OutOfMemoryError
 
     with pytest.raises(TrainingError, match="GPU ran out of memory"):
-        quick("netvae").fit(karate, full)
+        quick("netvae").fit(karate, listener=full)
 
 
 class StrictDevices(TorchDispatchMode):

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import closing
 
 from netemb.benchmark.grid import Cell, Grid, run_here
+from netemb.benchmark.remote import run_on_cluster
 from netemb.core.errors import NetembError
 from netemb.core.network import Network
-from netemb.jobs.cluster import run_on_cluster
 from netemb.jobs.worker import SAVING, Job
 from netemb.runs.result import Source
 from netemb.runs.store import Store

@@ -33,8 +33,8 @@ class Input:
     edges: tuple[Path, ...] = ()
     options: ReadOptions = ReadOptions()  # noqa: RUF009
 
-    def read(self) -> tuple[Network, Report]:
-        return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options)
+    def read(self, like: Network | None = None) -> tuple[Network, Report]:
+        return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options, like)
 
     @property
     def source(self) -> Source:
@@ -70,7 +70,8 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
         options = ReadOptions(**{option.name: values.pop(option.name) for option in fields(ReadOptions)})
         command(Input(network, nodes, tuple(edges or ()), options), **values)
 
-    parameters = [_parameter("network", str, network, inspect.Parameter.empty), *own, *flags]
+    # NETWORK comes after the command's own arguments.
+    parameters = [*own, _parameter("network", str, network, inspect.Parameter.empty), *flags]
     with_input.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_input.__annotations__ = {item.name: item.annotation for item in parameters}
     return with_input

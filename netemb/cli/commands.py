@@ -9,17 +9,18 @@ import typer
 
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
-from netemb.core.errors import StorageError
+from netemb.cli.destination import Destination
+from netemb.core.errors import InputError
+from netemb.core.network import Network
 from netemb.datasets import kept
-from netemb.evaluation.scores import TITLES
 from netemb.evaluation.splits import Split
-from netemb.models import MODELS
+from netemb.models import DEFAULT_MODEL, MODELS
+from netemb.runs import applying
 from netemb.runs.api import EXPORTS, open_run
-from netemb.runs.folder import check_folder, write_folder
+from netemb.runs.folder import APPLIED_FILES, TRAINED_FILES
 from netemb.runs.predictions import trace_text
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
-from netemb.runs.store import Store
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -45,7 +46,7 @@ def dashboard(
 def train(
     given: Input,
     out: Annotated[Path | None, typer.Option(help="A folder for embedding.csv and run.json.")] = None,
-    model: Annotated[str, typer.Option(help=f"One of: {', '.join(MODELS)}.")] = "netvae",
+    model: Annotated[str, typer.Option(help=f"One of: {', '.join(MODELS)}.")] = DEFAULT_MODEL,
     seed: int = 0,
     assignments: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as name=value.")] = None,
     preset: Annotated[str | None, typer.Option(help="'paper' gives the paper's unit loss weights.")] = None,
@@ -54,34 +55,47 @@ def train(
     predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
+    jobs: Annotated[int, typer.Option(min=1, help="The threads that scoring may use.")] = 1,
     force: ForceFlag = False,
 ) -> None:
     """Train and score one model, and store the run."""
     parameters = model_parameters(model, preset, device, assignments or [])
     split = Split(known, hold_out_links, predict_column, given_labels(label or []))
-    if out is not None:
-        check_folder(out, given.source.files, force)
-    network, report = given.read()
-    for note in report.notes:
-        print(note, file=sys.stderr)
+    destination = Destination(out, TRAINED_FILES, given.source.files, force)
+    network = _read(given)
     spec = Spec.of(network, model, parameters, split, seed)
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)
-        result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done))
+        result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done), jobs)
+    destination.deliver(result, network, "trained")
 
-    try:
-        Store().save(result, network)
-    except StorageError as error:
-        out = out or Path(f"run-{spec.id}")
-        check_folder(out, given.source.files, force)
-        print(f"The run is not in the dashboard's store, so it goes to {out} alone. {error}", file=sys.stderr)
-    try:
-        if out is not None:
-            write_folder(result, network, out)
-    finally:
-        print(f"Run {spec.id}: {spec.title}, seed {seed}, trained in {result.record.seconds:.1f} s")
-        for key, score in result.record.scores.items():
-            print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
+
+@app.command()
+@takes_network
+def apply(
+    given: Input,
+    run_id: RunArgument,
+    out: Annotated[Path | None, typer.Option(help="A folder for embedding.csv, changes.csv and run.json.")] = None,
+    force: ForceFlag = False,
+) -> None:
+    """Apply a run to a later version of its network, with no training, and store the outcome.
+
+    Files are read with the options that the run's were, unless flags say otherwise.
+    """
+    earlier = open_run(run_id)
+    if reason := applying.apply_refusal(earlier.result.record):
+        raise InputError(reason)
+    inputs = [*given.source.files, *earlier.inputs, *earlier.result.record.source.files]
+    destination = Destination(out, APPLIED_FILES, inputs, force)
+    later = _read(given, earlier.network)
+    destination.deliver(*applying.apply(earlier.result, earlier.network, later, given.source), "applied")
+
+
+def _read(given: Input, like: Network | None = None) -> Network:
+    network, report = given.read(like)
+    for note in report.notes:
+        print(note, file=sys.stderr)
+    return network
 
 
 @app.command()

@@ -1,10 +1,12 @@
 """Labels that a user brings to a network: a node column, or a list of names."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from netemb.core.attributes import column_origins
 from netemb.core.errors import InputError, listed, unknown
 from netemb.core.network import UNKNOWN, Network
 
@@ -29,20 +31,43 @@ def classes_of(values: pd.Series) -> tuple[np.ndarray, list[str]]:
     return np.append(spellings.index.get_indexer(texts.str.casefold()), UNKNOWN)[codes], spellings.tolist()
 
 
+def labelled_by_values(network: Network, values: Any) -> Network:
+    """With these labels: class indices, or class names. Either may be blank."""
+    if np.shape(values) != (network.n_nodes,):
+        raise InputError(f"y must hold {network.n_nodes:,} labels, one per node, but has shape {np.shape(values)}.")
+    given = pd.Series(np.asarray(values, object)).infer_objects()
+    if pd.api.types.is_numeric_dtype(given):
+        indices = given.fillna(UNKNOWN).to_numpy()
+        return network.replace(
+            labels=indices, classes=network.classes if indices.max() < len(network.classes) else None
+        )
+    labels, classes = classes_of(given)
+    return network.replace(labels=labels, classes=classes)
+
+
 def labelled_by_column(network: Network, column: str) -> Network:
     """The attributes that were made from the column go, or they would give the hidden labels away."""
     if column not in network.columns:
         raise unknown("node column", column, network.columns.columns.tolist() or ["none"])
     labels, classes = classes_of(network.columns[column])
     network = network.replace(labels=labels, classes=classes)
-    if network.attributes is None or network.origins is None or network.vocabulary is None:
+    if column not in (column_origins(network.blocks) or ()):
         return network
-    kept = np.flatnonzero([origin != column for origin in network.origins])
     return network.replace(
-        attributes=network.attributes[:, kept],
-        vocabulary=[network.vocabulary[at] for at in kept],
-        origins=[network.origins[at] for at in kept],
+        attributes=[
+            block.columns(np.flatnonzero(np.array(block.origins) != column)) if block.origins else block
+            for block in network.blocks
+        ]
     )
+
+
+def only_class(sizes: np.ndarray) -> int | None:
+    """The one class that has known members, if just one has. Predictions are then a ranking by its influence."""
+    return int(sizes.argmax()) if np.count_nonzero(sizes) == 1 else None
+
+
+def class_sizes(labels: np.ndarray, n_classes: int) -> np.ndarray:
+    return np.bincount(labels[labels != UNKNOWN], minlength=n_classes)
 
 
 def labelled_by_list(network: Network, given: Sequence[tuple[str, str]]) -> tuple[Network, np.ndarray | None]:

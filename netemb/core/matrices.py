@@ -1,11 +1,32 @@
-"""CSR matrices, the one currency: making them, checking them, and giving them new values."""
+"""CSR matrices: making them, checking them, and giving them new values."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from netemb.core.errors import InputError
+
+Matrix: TypeAlias = sparse.csr_array | np.ndarray
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def nbytes(matrix: Matrix) -> int:
+    return matrix.nbytes if isinstance(matrix, np.ndarray) else 12 * int(matrix.nnz)
+
+
+def hstack(parts: Sequence[Matrix], dtype: Any = None) -> Matrix:
+    """Dense if every part that has columns is dense, and otherwise CSR. A lone part is not copied."""
+    parts = [part for part in parts if part.shape[1]] or parts[:1]
+    if len(parts) == 1:
+        return parts[0] if dtype is None else parts[0].astype(dtype, copy=False)
+    if all(isinstance(part, np.ndarray) for part in parts):
+        return np.hstack(parts, dtype=dtype)
+    return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr", dtype=dtype)
 
 
 def entry_rows(matrix: sparse.csr_array) -> np.ndarray:
@@ -25,14 +46,20 @@ def from_pairs(pairs: np.ndarray, n_nodes: int) -> sparse.csr_array:
     return matrix
 
 
-def undirected(matrix: Any, what: str, n_nodes: int | None = None) -> sparse.csr_array:
-    """A checked, symmetric CSR matrix of positive weights, without self-loops."""
+def square(matrix: Any, what: str, n_nodes: int | None = None) -> sparse.csr_array:
+    """A checked CSR copy, with a row and a column for each node."""
     links = finite_csr(matrix, what)
     rows, columns = links.shape
     if rows == 0:
         raise InputError(f"{what} has no nodes.")
     if rows != columns or n_nodes not in (None, rows):
         raise InputError(f"{what} must have one row and one column per node, but is {rows:,} x {columns:,}.")
+    return links
+
+
+def undirected(matrix: Any, what: str, n_nodes: int | None = None) -> sparse.csr_array:
+    """A checked, symmetric CSR matrix of positive weights, without self-loops."""
+    links = square(matrix, what, n_nodes)
     if (links.data < 0).any():
         raise InputError(f"{what} has negative weights. Drop those links, or take their absolute values.")
     links.data[entry_rows(links) == links.indices] = 0

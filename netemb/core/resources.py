@@ -47,7 +47,7 @@ def memory_phrase(need: int, free: int) -> str:
 def what_to_lower(
     values: Mapping[str, int], lowest: Mapping[str, int], need: Callable[[Mapping[str, int]], int], limit: int
 ) -> str | None:
-    """Settings that bring the `need` down to `most`, found by halving whichever saves most. None if there are none."""
+    """Settings that bring the `need` down to `limit`, found by halving whichever saves most. None if there are none."""
     changes: dict[str, int] = {}
     while need(changes) > limit:
         halved = [changes | {name: max(value // 2, lowest[name])} for name, value in {**values, **changes}.items()]

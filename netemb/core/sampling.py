@@ -4,7 +4,7 @@ import numpy as np
 
 
 def sample(count: int, limit: int) -> np.ndarray:
-    """Sorted indices: all of them, or a random `most`."""
+    """Sorted indices: all of them, or a random `limit`."""
     if count <= limit:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netemb.core.attributes import Block
 from netemb.core.network import Network
 
 ACCOUNTS, CIRCLES = 1200, 30
@@ -44,11 +45,9 @@ def calls(seed: int = 0) -> Network:
     )
     return Network(
         made + made.T,
-        columns.to_numpy(float),
+        [Block("numbers", sparse.csr_array(columns.to_numpy(float)), [*columns], [*columns])],
         is_fraud,
         [f"account-{number:04}" for number in range(ACCOUNTS)],
         ["honest", "fraud"],
-        vocabulary=columns.columns,
-        origins=columns.columns,
         columns=columns,
     )

@@ -1,6 +1,7 @@
 """netemb.load and netemb.inspect: from a name, files or Python objects to a Network."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +49,15 @@ def read_named(name: str) -> Network:
     return CATALOGUE[name].load() if name in CATALOGUE else read_kept(name)
 
 
-def read(source: Any, nodes: Any, options: ReadOptions) -> tuple[Network, Report]:
+def read(source: Any, nodes: Any, options: ReadOptions, like: Network | None = None) -> tuple[Network, Report]:
+    """`like` is an earlier version of the network, whose options and choices of columns then hold."""
     if is_name(source):
         if nodes is not None or options != ReadOptions():
             raise InputError(f"{source!r} is a ready network, so it takes no node table or reading options.")
         network = read_named(source)
         return network, Report.of(network)
 
+    options = options.following(like.reading) if like else options
     drafts, titles = {}, []
     node_table: tuple[str, RawTable] | None = None
     for view, part in _parts(source).items():
@@ -65,6 +68,7 @@ def read(source: Any, nodes: Any, options: ReadOptions) -> tuple[Network, Report
             node_table = titles[-1], sheet
     if nodes is not None:
         table = _opened(nodes)
+        table = replace(table, encoding=options.encoding) if isinstance(table, File) else table
         title = table.name if isinstance(table, File) else "The node table"
         with naming(title):
             node_table = (
@@ -104,7 +108,7 @@ def _parts(source: Any) -> dict[str, Any]:
 
 def _draft(source: Any, options: ReadOptions) -> tuple[Draft, RawTable | None]:
     if isinstance(source, File):
-        return read_links(source, options)
+        return read_links(replace(source, encoding=options.encoding), options)
     if isinstance(source, nx.Graph):
         return graph_draft(source, options), None
     if isinstance(source, pd.DataFrame):
@@ -115,5 +119,5 @@ def _draft(source: Any, options: ReadOptions) -> tuple[Draft, RawTable | None]:
         is_pairs = isinstance(source, np.ndarray) and source.ndim == 2 and len(source) > 2 == source.shape[1]
         if is_pairs and options.layout in (None, "edges"):
             return _draft(pd.DataFrame(source), options)
-        return matrix_draft(source, two_kinds=options.layout == "incidence"), None
+        return matrix_draft(source, two_kinds=options.is_incidence), None
     raise InputError("netemb reads a name, a path, a networkx graph, a DataFrame or a matrix.")

@@ -1,4 +1,4 @@
-"""One reader for each layout that the catalogue's public files come in."""
+"""One reader for each layout that the catalogue's public files come in. Links are undirected, as in the papers."""
 
 import io
 import json
@@ -15,9 +15,9 @@ from netemb.core.matrices import from_pairs
 from netemb.core.network import Network
 
 
-def _classified(adjacency: Any, attributes: Any, node_classes: Any, **beside: Any) -> Network:
+def _classified(adjacency: Any, attributes: Any, node_classes: Any, **more: Any) -> Network:
     classes, labels = np.unique(np.asarray(node_classes).ravel(), return_inverse=True)
-    return Network(adjacency != 0, attributes, labels, classes=classes, **beside)
+    return Network(adjacency != 0, attributes, labels, classes=classes, directed=False, **more)
 
 
 def _named_links(path: Path, names: pd.Series) -> sparse.csr_array:
@@ -52,6 +52,7 @@ def csr_archive(path: Path) -> Network:
             names=[name.strip() for name in archive["node_names"]],
             classes=[name.rsplit("/", 1)[-1].replace("_", " ") for name in archive["class_names"]],
             vocabulary=archive.get("attr_names"),
+            directed=False,
         )
 
 
@@ -88,4 +89,4 @@ def tolokers(path: Path) -> Network:
     with np.load(path) as archive:
         labels = archive["node_labels"]
         adjacency = from_pairs(archive["edges"], len(labels))
-        return Network(adjacency, archive["node_features"], labels, classes=["not banned", "banned"])
+        return Network(adjacency, archive["node_features"], labels, classes=["not banned", "banned"], directed=False)

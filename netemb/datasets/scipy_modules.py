@@ -58,7 +58,9 @@ def _build(root: Path) -> Network:
     attributes = words.fit_transform(texts[name] for name in names)
     classes, labels = np.unique([name.split(".")[0] for name in names], return_inverse=True)
     adjacency = from_pairs(np.array(pairs), len(names))
-    return Network(adjacency, attributes, labels, names, classes, vocabulary=words.get_feature_names_out())
+    return Network(
+        adjacency, attributes, labels, names, classes, directed=False, vocabulary=words.get_feature_names_out()
+    )
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

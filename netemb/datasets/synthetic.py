@@ -58,5 +58,6 @@ def planted(
         counts > 0,
         labels,
         classes=[f"block {label}" for label in range(n_classes)],
+        directed=False,
         vocabulary=[f"word{word}" for word in range(VOCABULARY)],
     )

@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netemb.core.matrices import dense, hstack
 from netemb.core.network import Network
+
+NODES_AT_ONCE = 20_000
 
 
 def attribute_names(network: Network, columns: np.ndarray) -> list[str]:
@@ -15,22 +18,32 @@ class Contrast:
     """Compares groups' attributes with everyone else's. The sums over all nodes are taken once."""
 
     def __init__(self, network: Network) -> None:
-        assert network.attributes is not None
-        self.network, self.attributes = network, network.attributes
+        self.network, self.blocks = network, [block.values for block in network.blocks]
         # Sums are in units of each column's largest size, so that huge values cannot overflow.
-        self.units = np.full(network.n_attributes, np.finfo(float).tiny)
-        np.maximum.at(self.units, self.attributes.indices, np.abs(self.attributes.data))
-        self.totals, squares = self._sums(self.attributes), self._sums(self.attributes, power=2)
+        sizes = [dense(side) for block in self.blocks for side in (block.max(axis=0), -block.min(axis=0))]
+        self.units = np.maximum(np.concatenate(sizes[::2]), np.concatenate(sizes[1::2]), dtype=float).clip(
+            np.finfo(float).tiny
+        )
+        self.totals, squares, _ = self._sums(np.arange(network.n_nodes))
         self.spreads = np.sqrt(np.maximum(squares / network.n_nodes - (self.totals / network.n_nodes) ** 2, 0))
 
-    def _sums(self, rows: sparse.csr_array, power: int = 1) -> np.ndarray:
-        return np.bincount(rows.indices, (rows.data / self.units[rows.indices]) ** power, len(self.units))
+    def _rows(self, nodes: np.ndarray) -> sparse.csr_array:
+        return sparse.csr_array(hstack([block[nodes] for block in self.blocks]))
 
-    def distinctive(self, node: int, count: int) -> list[tuple[str, float]]:
-        """The node's values that are largest against their column's spread: for words, the rare ones."""
-        row = self.attributes[[node]]
+    def _sums(self, nodes: np.ndarray) -> np.ndarray:
+        """(3, m): each column's sum, sum of squares, and number of values. In parts, to keep copies small."""
+        sums = np.zeros((3, len(self.units)))
+        for part in np.array_split(nodes, len(nodes) // NODES_AT_ONCE + 1):
+            rows = self._rows(part)
+            values = rows.data / self.units[rows.indices]
+            sums += [np.bincount(rows.indices, weights, len(self.units)) for weights in (values, values**2, None)]
+        return sums
+
+    def distinctive(self, node: int) -> list[tuple[str, float]]:
+        """The node's values, by their size against their column's spread: for words, the rare ones first."""
+        row = self._rows(np.array([node]))
         sizes = np.abs(row.data) / self.units[row.indices] / np.maximum(self.spreads[row.indices], 1e-12)
-        best = np.argsort(-sizes, kind="stable")[:count]
+        best = np.argsort(-sizes, kind="stable")
         return list(zip(attribute_names(self.network, row.indices[best]), row.data[best], strict=True))
 
     def distinguishing(self, nodes: np.ndarray, count: int) -> pd.DataFrame:
@@ -38,11 +51,10 @@ class Contrast:
 
         Lacking a rare word says little, so a lower mean counts only where most nodes have a value.
         """
-        rows = self.attributes[nodes]
-        sums = self._sums(rows)
+        sums, _, counts = self._sums(nodes)
         inside, outside = sums / len(nodes), (self.totals - sums) / max(self.network.n_nodes - len(nodes), 1)
         gaps = (inside - outside) / np.where(self.spreads > 0, self.spreads, np.inf)
-        coverage = np.bincount(rows.indices, minlength=len(gaps)) / len(nodes)
+        coverage = counts / len(nodes)
         # The root of the coverage keeps a word that only two members use from naming the group.
         strength = np.abs(gaps) * np.sqrt(coverage)
         best = np.argsort(-strength, kind="stable")[:count]

@@ -1,5 +1,7 @@
 """Link prediction: how well an embedding finds links that it never saw."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 from sklearn.metrics import average_precision_score, roc_auc_score
@@ -10,6 +12,16 @@ from netemb.evaluation.reconstruction import curve_ks, pair_count, ranked_part, 
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import HeldOutLinks
 from netemb.graph.pairs import are_linked, top_common_neighbours, top_pairs
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOutCurves:
+    """At each k, the precision of the model and of common neighbours; and that of chance."""
+
+    ks: np.ndarray
+    precision: np.ndarray
+    common_neighbours: np.ndarray
+    chance: float
 
 
 def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: HeldOutLinks) -> dict[str, Score]:
@@ -25,21 +37,17 @@ def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: 
     }
 
 
-def held_out_precision(vectors: np.ndarray, visible: Network, held_out: HeldOutLinks) -> dict[str, np.ndarray]:
+def held_out_precision(vectors: np.ndarray, visible: Network, held_out: HeldOutLinks) -> HeldOutCurves | None:
     """Precision@k over all the pairs that are not training or validation links, beside its floors."""
     nodes, seen = ranked_part(visible.links)
     _, wanted = ranked_part(from_pairs(held_out.links, visible.n_nodes))
     skipped = sparse.triu(seen) + ranked_part(from_pairs(held_out.validation, visible.n_nodes))[1]
     if not wanted.nnz:
-        return {}
+        return None
     ks, depth = curve_ks(wanted.nnz), wanted.nnz + skipped.nnz
 
     def precision(pairs: np.ndarray) -> np.ndarray:
         return running_precision(are_linked(wanted, pairs[~are_linked(skipped, pairs)]), ks)
 
-    return {
-        "held_out_ks": ks,
-        "held_out_precision": precision(top_pairs(vectors[nodes], depth)),
-        "held_out_common": precision(top_common_neighbours(seen, depth)),
-        "held_out_chance": np.array(wanted.nnz / (pair_count(len(nodes)) - skipped.nnz)),
-    }
+    ours, common = precision(top_pairs(vectors[nodes], depth)), precision(top_common_neighbours(seen, depth))
+    return HeldOutCurves(ks, ours, common, wanted.nnz / (pair_count(len(nodes)) - skipped.nnz))

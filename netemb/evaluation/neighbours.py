@@ -1,33 +1,26 @@
 """Who is near whom in the full space, and how much two embeddings differ about it."""
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
+
+from netemb.graph.nearest import nearest_others
 
 NEIGHBOURS = 10
 
 
 def nearest(
-    embedding: np.ndarray, node: int, count: int = NEIGHBOURS, without: np.ndarray | None = None
+    directions: np.ndarray, node: int, count: int = NEIGHBOURS, without: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The other nodes with the largest cosines with this one, best first, and those cosines. It copies no rows."""
-    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", embedding, embedding)), 1e-30)
-    similarity = embedding @ (embedding[node] / lengths[node]) / lengths
-    similarity[node] = -np.inf
-    if without is not None:
-        similarity[without] = -np.inf
-    count = min(count, int(np.isfinite(similarity).sum()))
-    best = np.argpartition(-similarity, count)[:count]
-    best = best[np.argsort(-similarity[best], kind="stable")]
-    return best, similarity[best]
+    """The other nodes with the largest cosines with this one, best first, and those cosines. Rows have unit length."""
+    without = np.empty(0, int) if without is None else without
+    [found], [cosines] = nearest_others(directions, np.array([node]), count + len(without))
+    kept = np.flatnonzero(~np.isin(found, without))[:count]
+    return found[kept], cosines[kept]
 
 
 def neighbour_lists(embedding: np.ndarray, nodes: np.ndarray) -> np.ndarray:
     """(len(nodes), up to 10): the nodes' nearest others by cosine."""
-    rows, count = normalize(embedding), min(NEIGHBOURS, len(embedding) - 1)
-    found = NearestNeighbors(n_neighbors=count + 1, algorithm="brute").fit(rows).kneighbors(rows[nodes])[1]
-    itself_last = np.argsort(found == nodes[:, None], axis=1, kind="stable")
-    return np.take_along_axis(found, itself_last, axis=1)[:, :count]
+    return nearest_others(normalize(embedding), nodes, NEIGHBOURS)[0]
 
 
 def disagreement(first: np.ndarray, second: np.ndarray) -> np.ndarray:

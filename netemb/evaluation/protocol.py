@@ -1,84 +1,113 @@
-"""Score a fitted model by whichever parts of the protocol its network and split allow."""
+"""Score each kind of output, as far as the network and the split allow."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from netemb.core.network import UNKNOWN
 from netemb.evaluation import scores
-from netemb.evaluation.links import held_out_precision, held_out_scores
-from netemb.evaluation.reconstruction import reconstruct
+from netemb.evaluation.links import HeldOutCurves, held_out_precision, held_out_scores
+from netemb.evaluation.reconstruction import Reconstruction, reconstruct
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import Parts
 from netemb.features.linear import linear_probabilities, standard_rows
 from netemb.models.base import Model
-from netemb.models.baselines.label_propagation import LabelPropagation
-from netemb.models.influence.model import InfluenceModel
-from netemb.models.semi_supervised import SemiSupervisedModel
+from netemb.models.outputs import Outputs
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    """Each node's predicted and true class, -1 where it was not scored."""
+
+    predicted: np.ndarray
+    truth: np.ndarray
+
+
+@dataclass(eq=False)
+class Evaluation:
+    """What scoring finds besides the scores. clusters: k-means on the embedding, with one for each class."""
+
+    clusters: np.ndarray | None = None
+    classified: Classified | None = None
+    hidden_labels: np.ndarray | None = None
+    reconstruction: Reconstruction | None = None
+    held_out: HeldOutCurves | None = None
 
 
 @dataclass
-class Evaluation:
+class _Scoring:
+    model: Model
+    outputs: Outputs
+    parts: Parts
+    n_jobs: int
     scores: dict[str, Score] = field(default_factory=dict)
-    arrays: dict[str, Any] = field(default_factory=dict)
+    found: Evaluation = field(default_factory=Evaluation)
+
+    @property
+    def scored_labels(self) -> np.ndarray | None:
+        """A model that saw labels is scored on the others alone, and one that saw fewer links on none."""
+        labels = self.parts.hidden_labels if self.model.uses_labels else self.parts.truth
+        return labels if labels is not None and scores.can_score(labels) and self.parts.held_out is None else None
+
+    def held_out_links(self) -> None:
+        if self.outputs.embedding and self.parts.held_out:
+            vectors, visible, held_out = self.model.link_vectors(), self.parts.visible, self.parts.held_out
+            self.scores |= held_out_scores(vectors, self.model.link_rule, visible, held_out)
+            self.found.held_out = held_out_precision(vectors, visible, held_out)
+
+    def predictions(self) -> None:
+        """The few-labels task, where some true labels were hidden."""
+        visible, hidden = self.parts.visible, self.parts.hidden_labels
+        self.found.hidden_labels = hidden if self.outputs.predictions else None
+        if (seen := visible.labels) is None or not (hidden != UNKNOWN).any() or self.parts.held_out:
+            return
+        if self.outputs.predictions:
+            self.scores |= scores.few_labels(
+                self.outputs.predictions.proba, seen, hidden, "The model's own predictions"
+            )
+        elif self.outputs.embedding:
+            proba = linear_probabilities(standard_rows(self.outputs.embedding.vectors), seen, len(visible.classes))
+            self.scores |= scores.few_labels(proba, seen, hidden, "Logistic regression on the embedding")
+        if self.model.rival and (floor := self.model.rival().fit(visible).outputs().predictions):
+            name = self.model.rival.title.lower()
+            for key, score in scores.few_labels(floor.proba, seen, hidden, "").items():
+                self.scores[key] = replace(self.scores[key], floor=score.value, floor_name=name)
+
+    def embedding(self) -> None:
+        """Classification and clustering."""
+        if not self.outputs.embedding:
+            return
+        vectors, truth, count = self.outputs.embedding.vectors, self.parts.truth, scores.CLUSTERS_WITHOUT_LABELS
+        if truth is not None and scores.can_score(truth):
+            count = len(np.unique(truth[truth != UNKNOWN]))
+        self.found.clusters = scores.clusters(vectors, count)
+        if (labels := self.scored_labels) is not None:
+            accuracies, predicted = scores.classification(vectors, labels, self.n_jobs)
+            self.scores |= accuracies | scores.clustering(self.found.clusters, labels)
+            if self.outputs.predictions:
+                predicted = self.outputs.predictions.proba.argmax(axis=1)
+            self.found.classified = Classified(predicted, labels)
+
+    def communities(self) -> None:
+        """They take the place of k-means where there is no embedding."""
+        if self.outputs.communities and not self.outputs.embedding and (labels := self.scored_labels) is not None:
+            self.scores |= scores.clustering(self.outputs.communities.members, labels, "The model's own communities")
+
+    def reconstruction(self) -> None:
+        if self.outputs.embedding and (found := reconstruct(self.outputs.embedding.vectors, self.parts.visible)):
+            self.scores["reconstruction"], self.found.reconstruction = found.score, found
 
 
-def evaluate(model: Model, parts: Parts, checkpoint: Callable[[], None]) -> Evaluation:
+def evaluate(
+    model: Model, outputs: Outputs, parts: Parts, checkpoint: Callable[[], None], n_jobs: int = 1
+) -> tuple[dict[str, Score], Evaluation]:
     """`checkpoint` is called between stages, and may raise to end the run."""
-    evaluation = Evaluation()
-    for stage in (_held_out_links, _predictions, _embedding, _reconstruction):
+    run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs)
+    for stage in (run.held_out_links, run.predictions, run.embedding, run.communities, run.reconstruction):
         checkpoint()
         # More threads only wait for each other on products this small, and each count rounds differently.
         with threadpool_limits(1):
-            stage(model, parts, evaluation)
-    return evaluation
-
-
-def _held_out_links(model: Model, parts: Parts, into: Evaluation) -> None:
-    if parts.held_out is not None:
-        vectors = model.link_vectors()
-        into.scores |= held_out_scores(vectors, model.link_rule, parts.visible, parts.held_out)
-        into.arrays |= held_out_precision(vectors, parts.visible, parts.held_out)
-
-
-def _predictions(model: Model, parts: Parts, into: Evaluation) -> None:
-    """The few-labels task, where some true labels were hidden."""
-    seen, classes = parts.visible.labels, parts.visible.classes
-    if seen is None:
-        return
-    hidden = parts.hidden_labels
-    into.arrays |= {"classes": np.array(classes, str), "seen_labels": seen, "hidden_labels": hidden}
-    if not (hidden != UNKNOWN).any() or parts.held_out is not None:
-        return
-    if not isinstance(model, SemiSupervisedModel):
-        proba = linear_probabilities(standard_rows(model.embedding_), seen, len(classes))
-        into.scores |= scores.few_labels(proba, seen, hidden, "Logistic regression on the embedding")
-        return
-    into.scores |= scores.few_labels(model.proba_, seen, hidden, "The model's own predictions")
-    if isinstance(model, InfluenceModel):
-        floor = LabelPropagation().fit(parts.visible).proba_
-        for key, score in scores.few_labels(floor, seen, hidden, "").items():
-            into.scores[key] = replace(into.scores[key], floor=score.value, floor_name="label propagation")
-
-
-def _embedding(model: Model, parts: Parts, into: Evaluation) -> None:
-    """Classification and clustering. A model that saw labels is scored on the others alone."""
-    truth = np.full(parts.visible.n_nodes, UNKNOWN) if parts.truth is None else parts.truth
-    scored = parts.hidden_labels if model.uses_labels else truth
-    count = len(np.unique(truth[truth != UNKNOWN])) if scores.can_score(truth) else scores.CLUSTERS_WITHOUT_LABELS
-    found = into.arrays["clusters"] = scores.clusters(model.embedding_, count)
-    if scores.can_score(scored) and parts.held_out is None:
-        accuracies, predicted = scores.classification(model.embedding_, scored)
-        into.scores |= accuracies | scores.clustering(found, scored)
-        if isinstance(model, SemiSupervisedModel):
-            predicted = model.proba_.argmax(axis=1)
-        into.arrays |= {"predicted": predicted, "scored_labels": scored}
-
-
-def _reconstruction(model: Model, parts: Parts, into: Evaluation) -> None:
-    if found := reconstruct(model.embedding_, parts.visible):
-        into.scores["reconstruction"] = found.score
-        into.arrays |= {name: getattr(found, name) for name in ("ks", "precision", "degrees", "true_degrees")}
+            stage()
+    return run.scores, run.found

@@ -36,7 +36,9 @@ def precision_at_k(embedding: Any, network: Network, ks: Iterable[int]) -> np.nd
     largest = min(pair_count(network.n_nodes), MAX_K)
     if wanted.dtype.kind not in "iu" or wanted.min() < 1 or wanted.max() > largest:
         raise InputError(f"Each k must be a whole number from 1 to {largest:,}.")
-    return running_precision(are_linked(network.adjacency, top_pairs(normalize(vectors), wanted.max())), wanted)
+    return running_precision(
+        are_linked(network.without_negative_links().adjacency, top_pairs(normalize(vectors), wanted.max())), wanted
+    )
 
 
 def running_precision(hits: np.ndarray, ks: np.ndarray) -> np.ndarray:
@@ -82,10 +84,3 @@ def reconstruct(embedding: np.ndarray, network: Network) -> Reconstruction | Non
     score = Score(float(precision[-1]), n_links / pair_count(len(nodes)), "chance", method)
     degrees = np.bincount(pairs.ravel(), minlength=len(nodes))
     return Reconstruction(ks, precision, degrees, np.diff(adjacency.indptr), score)
-
-
-def ks_distance(first: np.ndarray, second: np.ndarray) -> float:
-    """The largest gap between two cumulative degree distributions."""
-    length = max(first.max(), second.max()) + 1
-    shares = [np.bincount(degrees, minlength=length).cumsum() / len(degrees) for degrees in (first, second)]
-    return float(np.abs(shares[0] - shares[1]).max())

@@ -1,17 +1,20 @@
 """The scoring protocol for nodes. Every score lies between 0 and 1, and comes with its floor and method."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
+from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
+from netemb.core.labels import class_sizes, only_class
 from netemb.core.sampling import sample, sample_note
 from netemb.features.linear import linear_classifier, standard_rows
 
@@ -49,18 +52,22 @@ def majority_share(labels: np.ndarray) -> float:
     return float(np.bincount(labels).max() / len(labels))
 
 
-def cross_validated(classifier: Any, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def cross_validated(classifier: Any, rows: np.ndarray, labels: np.ndarray, n_jobs: int = 1) -> np.ndarray:
     """Each node's class, as predicted by the stratified fold that left it out."""
     folds = StratifiedKFold(min(FOLDS, np.bincount(labels).max()), shuffle=True, random_state=0)
     predicted = np.empty_like(labels)
-    with warnings.catch_warnings():
+
+    def predict(fold: tuple[np.ndarray, np.ndarray]) -> None:
+        train, test = fold
+        if only_class(np.bincount(labels[train])) is None:
+            predicted[test] = clone(classifier).fit(rows[train], labels[train]).predict(rows[test])
+        else:
+            predicted[test] = labels[train[0]]
+
+    with warnings.catch_warnings(), ThreadPoolExecutor(n_jobs) as pool:
         # scikit-learn warns of a class smaller than the number of folds, which is ordinary here.
         warnings.simplefilter("ignore", UserWarning)
-        for train, test in folds.split(rows, labels):
-            if len(np.unique(labels[train])) == 1:
-                predicted[test] = labels[train[0]]
-            else:
-                predicted[test] = classifier.fit(rows[train], labels[train]).predict(rows[test])
+        list((pool.map if n_jobs > 1 else map)(predict, folds.split(rows, labels)))
     return predicted
 
 
@@ -70,7 +77,7 @@ def can_score(labels: np.ndarray) -> bool:
     return bool(2 <= np.count_nonzero(sizes) <= MAX_CLASSES and sizes.max() >= 2)
 
 
-def classification(embedding: np.ndarray, labels: np.ndarray) -> tuple[dict[str, Score], np.ndarray]:
+def classification(embedding: np.ndarray, labels: np.ndarray, n_jobs: int = 1) -> tuple[dict[str, Score], np.ndarray]:
     """Linear and SVM accuracy, and the linear classifier's prediction per node (-1 where not scored)."""
     rows, labelled = standard_rows(embedding), np.flatnonzero(labels >= 0)
     scores, predictions = {}, {}
@@ -80,7 +87,7 @@ def classification(embedding: np.ndarray, labels: np.ndarray) -> tuple[dict[str,
     ):
         nodes = labelled[sample(len(labelled), limit)]
         predicted = predictions[key] = np.full(len(labels), -1)
-        predicted[nodes] = cross_validated(classifier, rows[nodes], labels[nodes])
+        predicted[nodes] = cross_validated(classifier, rows[nodes], labels[nodes], n_jobs)
         scores[key] = Score(
             float(np.mean(predicted[nodes] == labels[nodes])),
             majority_share(labels[nodes]),
@@ -106,9 +113,10 @@ def matched_accuracy(labels: np.ndarray, found: np.ndarray) -> float:
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels))
 
 
-def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
+def clustering(found: np.ndarray, labels: np.ndarray, method: str = "") -> dict[str, Score]:
+    """`method` says how the groups were found, if not by `clusters`."""
     fitted_on = sample_note(min(len(found), MAX_KMEANS_NODES), len(found), "nodes")
-    method = f"k-means with one cluster per class, best of 10 starts, fitted on {fitted_on}"
+    method = method or f"k-means with one cluster per class, best of 10 starts, fitted on {fitted_on}"
     found, labels = found[labels >= 0], labels[labels >= 0]
     shuffled = np.random.default_rng(0).permutation(found)
     return {
@@ -123,7 +131,7 @@ def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
 def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: str) -> dict[str, Score]:
     """Score predictions (n, classes) on the `hidden` labels alone. Both label arrays hold -1 elsewhere."""
     nodes = np.flatnonzero(hidden >= 0)
-    truth, sizes = hidden[nodes], np.bincount(seen[seen >= 0], minlength=proba.shape[1])
+    truth, sizes = hidden[nodes], class_sizes(seen, proba.shape[1])
     method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
     scores = {}
     guesses = (np.where(sizes > 0, proba[nodes], -1).argmax(axis=1), np.full(len(nodes), sizes.argmax()))
@@ -131,7 +139,8 @@ def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: 
         ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
         scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
     # With one known class the predictions rank that class. With two, the rarer is the one sought.
-    sought = sizes.argmax() if np.count_nonzero(sizes) == 1 else sizes.argmin() if len(sizes) == 2 else None
+    if (sought := only_class(sizes)) is None and len(sizes) == 2:
+        sought = int(sizes.argmin())
     if sought is not None and 0 < (wanted := truth == sought).mean() < 1:
         ranking = proba[nodes, sought]
         scores["roc_auc"] = Score(float(metrics.roc_auc_score(wanted, ranking)), 0.5, "chance", method)

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from netemb.core.errors import InputError
 from netemb.core.labels import labelled_by_column, labelled_by_list
-from netemb.core.matrices import from_pairs
 from netemb.core.network import UNKNOWN, Network
 
 TEST_SHARE, VALIDATION_SHARE = 0.10, 0.05
@@ -94,10 +92,12 @@ def hide_labels(network: Network, known: float, random: np.random.Generator) -> 
 
 
 def link_split_refusal(network: Network) -> str | None:
-    if network.n_links < MIN_LINKS:
-        return f"Holding links out takes at least {MIN_LINKS} links, and this network has {network.n_links}."
-    non_links = network.n_nodes * (network.n_nodes - 1) // 2 - network.n_links
-    if non_links < 2 * TEST_SHARE * network.n_links:
+    ties = network.without_negative_links()
+    if ties.n_links < MIN_LINKS:
+        return f"Holding links out takes at least {MIN_LINKS} links, and this network has {ties.n_links}."
+    sizes = np.bincount(ties.sides).astype(float)
+    non_links = int(sizes.sum() ** 2 - sizes @ sizes) // 2 - ties.n_links
+    if non_links < 2 * TEST_SHARE * ties.n_links:
         return f"This network is too dense to hold links out: only {non_links:,} pairs are not links."
     return None
 
@@ -105,23 +105,19 @@ def link_split_refusal(network: Network) -> str | None:
 def hold_out_links(network: Network, random: np.random.Generator) -> tuple[Network, HeldOutLinks]:
     if reason := link_split_refusal(network):
         raise InputError(reason)
-    n_test, n_validation = (round(share * network.n_links) for share in (TEST_SHARE, VALIDATION_SHARE))
-    hidden = random.permutation(network.pairs)[: n_test + n_validation]
-    gone = from_pairs(np.vstack([hidden, hidden[:, ::-1]]), network.n_nodes)
-
-    def without_hidden(matrix: sparse.csr_array) -> sparse.csr_array:
-        return matrix - matrix * gone
-
-    layers = {name: without_hidden(layer) for name, layer in network.layers.items()}
-    visible = network.replace(adjacency=without_hidden(network.adjacency), layers=layers)
-    return visible, HeldOutLinks(hidden[:n_test], _non_links(network, n_test, random), hidden[n_test:])
+    ties = network.without_negative_links()
+    n_test, n_validation = (round(share * ties.n_links) for share in (TEST_SHARE, VALIDATION_SHARE))
+    hidden = random.permutation(ties.pairs)[: n_test + n_validation]
+    return network.without_pairs(hidden), HeldOutLinks(
+        hidden[:n_test], _non_links(ties, n_test, random), hidden[n_test:]
+    )
 
 
 def _non_links(network: Network, count: int, random: np.random.Generator) -> np.ndarray:
-    """Distinct pairs, drawn evenly from those that are not links of the whole network."""
-    found = np.empty((0, 2), int)
+    """Distinct pairs, drawn evenly from those that could be links of the whole network and are not."""
+    found, sides = np.empty((0, 2), int), network.sides
     while len(found) < count:
         pairs = np.sort(random.integers(network.n_nodes, size=(4 * count + 100, 2)))
-        free = (pairs[:, 0] != pairs[:, 1]) & (network.adjacency[pairs[:, 0], pairs[:, 1]] == 0)
+        free = (sides[pairs[:, 0]] != sides[pairs[:, 1]]) & (network.adjacency[pairs[:, 0], pairs[:, 1]] == 0)
         found = np.unique(np.vstack([found, pairs[free]]), axis=0)
     return random.permutation(found)[:count]

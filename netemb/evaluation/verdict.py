@@ -1,5 +1,6 @@
 """Whether one model's lead over another is more than the luck of the seeds."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,11 +26,10 @@ class Difference:
 def difference(first: Sequence[float], second: Sequence[float]) -> Difference:
     """By Welch's t interval, which does not assume that the two models vary alike."""
     lead = float(np.mean(first) - np.mean(second))
-    counts = np.array([len(first), len(second)])
-    if counts.min() < 2:
+    if min(len(first), len(second)) < 2:
         return Difference(lead, None)
-    errors = np.array([np.var(first, ddof=1), np.var(second, ddof=1)]) / counts
-    if errors.sum() < 1e-18:
-        return Difference(lead, 0.0)
-    freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum()
-    return Difference(lead, float(stats.t.ppf(0.975, freedom) * np.sqrt(errors.sum())))
+    with warnings.catch_warnings():
+        # SciPy warns where the seeds all give one score, which is ordinary.
+        warnings.simplefilter("ignore", RuntimeWarning)
+        low, high = stats.ttest_ind(first, second, equal_var=False).confidence_interval()
+    return Difference(lead, float(np.nan_to_num(high - low)) / 2)

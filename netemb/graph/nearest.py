@@ -1,4 +1,4 @@
-"""Each row's most similar rows: exact on small networks, and within k-means cells on large ones."""
+"""The one search for nearest rows, by cosine: exact, or within k-means cells for all the rows of a large network."""
 
 import numpy as np
 from scipy import sparse
@@ -7,7 +7,34 @@ from sklearn.cluster import MiniBatchKMeans
 # Up to this many rows are all compared with each other.
 MAX_EXACT = 25_000
 CELL = 2_000
-BLOCK = 512
+# The queries that are compared at once: so many, or as many as fit that number of cosines.
+BLOCK, MAX_COSINES = 512, 25_000_000
+
+
+def search(
+    queries: np.ndarray, rows: np.ndarray, count: int, own: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each query, the `count` rows with the largest dot products, best first, and those products.
+
+    `own` is each query's place among the rows, which is then left out.
+    """
+    count = min(count, len(rows) - (own is not None))
+    found, products = np.zeros((len(queries), count), np.int32), np.zeros((len(queries), count), rows.dtype)
+    height = max(1, min(BLOCK, MAX_COSINES // len(rows)))
+    for start in range(0, len(queries), height):
+        part = slice(start, start + height)
+        distance = -queries[part] @ rows.T
+        if own is not None:
+            distance[np.arange(len(distance)), own[part]] = np.inf
+        best = np.argpartition(distance, count - 1, axis=1)[:, :count]
+        best = np.take_along_axis(best, np.take_along_axis(distance, best, 1).argsort(axis=1, kind="stable"), 1)
+        found[part], products[part] = best, -np.take_along_axis(distance, best, axis=1)
+    return found, products
+
+
+def nearest_others(rows: np.ndarray, nodes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """`search` for some of the unit rows themselves."""
+    return search(rows[nodes], rows, count, nodes)
 
 
 def most_similar(rows: np.ndarray, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -17,13 +44,8 @@ def most_similar(rows: np.ndarray, count: int, random: np.random.Generator) -> t
     # Shuffled, so that a tie does not go to whichever node the file lists first.
     order = random.permutation(len(rows))
     for cell in [order] if len(rows) <= MAX_EXACT else _cells(rows, order, random):
-        members = rows[cell]
-        for start in range(0, len(cell), BLOCK):
-            block = cell[start : start + BLOCK]
-            distance = -rows[block] @ members.T
-            np.fill_diagonal(distance[:, start:], np.inf)
-            best = np.argpartition(distance, count - 1, axis=1)[:, :count]
-            found[block], cosines[block] = cell[best], -np.take_along_axis(distance, best, axis=1)
+        best, cosines[cell] = nearest_others(rows[cell], np.arange(len(cell)), count)
+        found[cell] = cell[best]
     return found, cosines
 
 

@@ -1,55 +1,18 @@
-"""A grid's cells on a Dask cluster. Networks go out and results come back as bytes, so no disk is shared."""
+"""Calls on a Dask cluster, which end with the true cause if the cluster does."""
 
 import logging
-import tempfile
-import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from importlib import import_module
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from netemb.benchmark.grid import Cell, Outcomes, run_here
 from netemb.core.errors import InputError, NetembError
-from netemb.core.network import Network
-from netemb.core.network_file import read_network, write_network
-from netemb.runs.result import Source
-from netemb.runs.spec import Spec
-from netemb.runs.store import read_result, write_result
 
 PATIENCE_SECONDS, POLL_SECONDS = 5, 0.1
 # A busy scheduler can be slow to answer, and a worker that Dask restarts is gone for a while.
 LOST_SECONDS = 30
-Stored = TypeVar("Stored")
-# A worker may have several threads, and torch's generator and thread count belong to the whole process.
-_ONE_AT_A_TIME = threading.Lock()
-
-
-def _packed(write: Callable[[Stored, Path], None], item: Stored) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        write(item, path := Path(folder, "packed.npz"))
-        return path.read_bytes()
-
-
-def _unpacked(read: Callable[[Path], Stored], packed: bytes) -> Stored:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "packed.npz")).write_bytes(packed)
-        return read(path)
-
-
-@lru_cache(maxsize=2)
-def _network(packed: bytes) -> Network:
-    return _unpacked(read_network, packed)
-
-
-def run_cell(spec: Spec, source: Source, packed_network: bytes) -> bytes | str:
-    """On a worker: the packed result, or the reason that there is none."""
-    with _ONE_AT_A_TIME:
-        [(_, outcome)] = run_here([Cell(spec, _network(packed_network), source)], lambda: None)
-    return outcome if isinstance(outcome, str) else _packed(write_result, outcome)
 
 
 def _connect(address: str) -> Any:
@@ -100,17 +63,20 @@ def _check_alive(client: Any, address: str) -> None:
         raise NetembError(f"{cause}. Finished cells are kept: run the grid again.") from error
 
 
-def run_on_cluster(cells: Sequence[Cell], checkpoint: Callable[[], None], address: str) -> Outcomes:
+def map_on_cluster(
+    function: Callable[..., bytes | str],
+    calls: Sequence[tuple[tuple[Any, ...], str]],
+    shared: Mapping[str, bytes],
+    checkpoint: Callable[[], None],
+    address: str,
+) -> Generator[tuple[int, bytes | str], None, None]:
+    """Each call's place and outcome, as it ends. A call is its arguments, and the key of a last one in `shared`."""
     with _quiet(), _connect(address) as client:
-        networks = {cell.network.hash: cell.network for cell in cells}
-        # As tasks, not scattered data: the scheduler can send a network again if its only holder dies.
-        shipped = {
-            key: client.submit(bytes, _packed(write_network, network), key=f"network-{key}")
-            for key, network in networks.items()
-        }
+        # As tasks, not scattered data: the scheduler can send one again if its only holder dies.
+        shipped = {key: client.submit(bytes, content, pure=False) for key, content in shared.items()}
         waiting = {
-            client.submit(run_cell, cell.spec, cell.source, shipped[cell.network.hash], pure=False): cell
-            for cell in cells
+            client.submit(function, *arguments, shipped[key], pure=False): at
+            for at, (arguments, key) in enumerate(calls)
         }
         while waiting:
             checkpoint()
@@ -122,4 +88,4 @@ def run_on_cluster(cells: Sequence[Cell], checkpoint: Callable[[], None], addres
                 except Exception as error:
                     _check_alive(client, address)
                     outcome = f"The cluster could not run it ({type(error).__name__}). Is netemb on every worker?"
-                yield waiting.pop(future), outcome if isinstance(outcome, str) else _unpacked(read_result, outcome)
+                yield waiting.pop(future), outcome

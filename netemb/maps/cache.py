@@ -1,29 +1,43 @@
 """Maps of runs and networks. Each is worked out once, then kept in memory and on disk."""
 
 import atexit
-from collections import OrderedDict
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
+from cachetools import FIFOCache
 from sklearn.preprocessing import normalize
 
-from netemb.core.archive import read_archive, write_archive
+from netemb.core.archive import read_archive, restored, write_archive
 from netemb.core.errors import StorageError
 from netemb.core.files import changing
 from netemb.core.network import Network
 from netemb.core.sampling import sample
 from netemb.graph.diffusion import diffused_noise
+from netemb.graph.nearest import search
 from netemb.jobs.worker import Job, Worker
 from netemb.maps import projections
 from netemb.maps.process import MapProcess
-from netemb.runs.result import Result
-from netemb.runs.store import Store
 
 MAPS_IN_MEMORY = 24
 ANCHORS = 5
+# In every key. Raise it when maps change, and those on disk are made again.
+VERSION = 2
+
+
+class Embedded(Protocol):
+    """A run, as far as its maps need it."""
+
+    @property
+    def embedding(self) -> np.ndarray: ...
+
+    @property
+    def stamp(self) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +54,20 @@ class Map:
         extra = np.setdiff1d(nodes, self.nodes)
         if not len(extra):
             return self
-        cosines = normalize(embedding[extra]) @ normalize(embedding[self.nodes]).T
-        nearest = np.argpartition(-cosines, ANCHORS, axis=1)[:, :ANCHORS]
+        nearest, _ = search(normalize(embedding[extra]), normalize(embedding[self.nodes]), ANCHORS)
         positions = np.vstack([self.positions, np.median(self.positions[nearest], axis=1)])
         drawn, order = np.unique(np.append(self.nodes, extra), return_index=True)
         return replace(self, nodes=drawn, positions=positions[order])
 
 
-def _map(result: Result, method: str, dimensions: int, project: Callable[[np.ndarray, str, int], np.ndarray]) -> Map:
+def _map(result: Embedded, method: str, dimensions: int, project: Callable[[np.ndarray, str, int], np.ndarray]) -> Map:
     nodes = sample(len(result.embedding), projections.MAX_NODES[method])
     rows = result.embedding[nodes]
     positions = project(rows, method, dimensions)
     return Map(method, nodes, positions, projections.trustworthiness(rows, positions))
 
 
-def map_now(result: Result, method: str) -> Map:
+def map_now(result: Embedded, method: str) -> Map:
     """Worked out in this process, for a caller that can wait."""
     return _map(result, method, 2, projections.project)
 
@@ -75,10 +88,10 @@ class MapJob(Job):
 class Maps:
     """`of_run` and `of_network` give the map if it is ready, and otherwise the job that is making it."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._process = store, MapProcess()
-        self._ready: OrderedDict[str, Map] = OrderedDict()
-        self.worker = Worker()
+    def __init__(self, home: Path) -> None:
+        self._home, self._process = home, MapProcess()
+        self._ready: FIFOCache[str, Map] = FIFOCache(MAPS_IN_MEMORY)
+        self._lock, self.worker = threading.Lock(), Worker()
         atexit.register(self._process.close)
 
     def warm_up(self) -> None:
@@ -94,14 +107,12 @@ class Maps:
     def warming_up(self) -> bool:
         return any(job.key == "warm-up" for job in self.worker.active())
 
-    def pca(self, result: Result, dimensions: int = 2) -> Map:
+    def pca(self, result: Embedded, dimensions: int = 2) -> Map:
         """Quick enough to need no job."""
         key = self._key(result, "PCA", dimensions)
-        if key not in self._ready:
-            self._remember(key, _map(result, "PCA", dimensions, projections.project))
-        return self._ready[key]
+        return self._ready.get(key) or self._remember(key, _map(result, "PCA", dimensions, projections.project))
 
-    def of_run(self, result: Result, method: str, dimensions: int = 2) -> Map | Job:
+    def of_run(self, result: Embedded, method: str, dimensions: int = 2) -> Map | Job:
         if method == "PCA":
             return self.pca(result, dimensions)
 
@@ -112,7 +123,7 @@ class Maps:
 
     def of_network(self, network: Network) -> Map | Job:
         """A layout from the links alone."""
-        key = f"{network.hash}-layout"
+        key = f"{network.hash}-layout-{VERSION}"
         nodes = sample(network.n_nodes, projections.MAX_NODES["UMAP"])
         if network.n_nodes <= projections.MAX_SPRING_NODES and key not in self._ready:
             self._remember(key, Map("Layout", nodes, projections.spring_layout(network.links)))
@@ -126,29 +137,25 @@ class Maps:
         return self._obtain(key, "The network's layout", make)
 
     @staticmethod
-    def _key(result: Result, method: str, dimensions: int) -> str:
-        """With the run's time, as one that is trained again can come out differently."""
-        return f"{result.record.id}-{method}-{dimensions}-{''.join(filter(str.isdigit, result.record.created))}"
+    def _key(result: Embedded, method: str, dimensions: int) -> str:
+        return f"{result.stamp}-{method}-{dimensions}-{VERSION}"
 
     def _remember(self, key: str, found: Map) -> Map:
-        self._ready[key] = found
-        while len(self._ready) > MAPS_IN_MEMORY:
-            self._ready.popitem(last=False)
+        with self._lock:
+            self._ready[key] = found
         return found
 
     def _obtain(self, key: str, title: str, make: Callable[[Job], Map]) -> Map | Job:
         # The job is looked up first, as one that ends meanwhile has left its map by then.
-        job, path = self.worker.job(key), self._store.path("maps", key)
+        job, path = self.worker.job(key), self._home / "maps" / f"{key}.npz"
         if found := self._ready.get(key):
             return found
         with suppress(StorageError):
-            header, arrays = read_archive(path)
-            return self._remember(key, Map(**header, **arrays))
+            return self._remember(key, restored(Map, read_archive(path)))
 
         def task(job: Job) -> None:
             made = self._remember(key, make(job))
-            with suppress(StorageError), changing(self._store.folder):
-                header = {"method": made.method, "trustworthiness": made.trustworthiness}
-                write_archive(path, header, {"nodes": made.nodes, "positions": made.positions})
+            with suppress(StorageError), changing(self._home):
+                write_archive(path, vars(made))
 
         return job or self.worker.submit(MapJob(key, title, task))

@@ -11,6 +11,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
 from netemb.core.sampling import sample
+from netemb.features.decomposition import principal_axes
+from netemb.graph.nearest import nearest_others
 
 # A map shows a random sample of a larger network.
 MAX_NODES = {"UMAP": 30_000, "PCA": 30_000, "t-SNE": 10_000}
@@ -35,8 +37,7 @@ def project(embedding: np.ndarray, method: str, dimensions: int = 2) -> np.ndarr
 
 def _pca(rows: np.ndarray, dimensions: int) -> np.ndarray:
     centred = rows - rows.mean(axis=0)
-    _, axes = np.linalg.eigh(centred.T @ centred)
-    positions = centred @ axes[:, ::-1][:, :dimensions]
+    positions = centred @ principal_axes(centred, dimensions)
     return np.pad(positions, ((0, 0), (0, dimensions - positions.shape[1])))
 
 
@@ -45,7 +46,8 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
 
     # Exact neighbours spare UMAP from compiling its own search, and Euclidean ones disconnect no point.
     count = min(NEIGHBOURS, len(rows) - 1)
-    distances, nearest = NearestNeighbors(n_neighbors=count - 1).fit(rows).kneighbors()
+    nearest, cosines = nearest_others(rows, np.arange(len(rows)), count - 1)
+    distances = np.sqrt(np.maximum(2 - 2 * cosines, 0))
     # UMAP wants each row's first neighbour to be itself, which a search among equal rows does not promise.
     distances, nearest = np.pad(distances, ((0, 0), (1, 0))), np.column_stack([np.arange(len(rows)), nearest])
     jitter = np.random.default_rng(0).normal(scale=1e-4, size=start.shape)

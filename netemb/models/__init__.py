@@ -35,6 +35,12 @@ MODELS: dict[str, type[Model]] = {
     "ngcn": NGCN,
 }
 
+# What the pages and the command offer first.
+DEFAULT_MODEL, DEFAULT_TRACEABLE = "netvae", "influence"
+FEATURED_MODELS = ("netvae-plus", DEFAULT_MODEL, "ovae")
+# Compare sets the default model against the first of these that takes the network.
+DEFAULT_RIVALS = ("ovae", "svd")
+
 
 def model_class(key: str) -> type[Model]:
     if key not in MODELS:

@@ -3,16 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from importlib import import_module
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
+from netemb.core.archive import restored
 from netemb.core.errors import InputError, TrainingError, listed, unknown
+from netemb.core.labels import labelled_by_values
 from netemb.core.network import Network
 from netemb.core.resources import BASE_BYTES, LIBRARY_BYTES, free_memory, gpu_refusal, memory_phrase, what_to_lower
+from netemb.graph.growth import Growth
+from netemb.models.outputs import Embedding, Outputs
 from netemb.models.parameters import Parameter
 
 MAX_SEED = 2**32 - 1
@@ -33,7 +37,10 @@ Listener = Callable[[Step], None]
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Model(BaseEstimator):
-    """After `fit`, `embedding_` holds one finite row per node, in the network's order."""
+    """A model implements `_fit`, and `outputs` if it gives more than an embedding.
+
+    One that can take new nodes names a dataclass as `State`, leaves one in `state_`, and implements `_apply`.
+    """
 
     title: ClassVar[str]
     summary: ClassVar[str]
@@ -43,14 +50,24 @@ class Model(BaseEstimator):
     node_limit: ClassVar[int | None] = None
     uses_labels: ClassVar[bool] = False
     link_rule: ClassVar[str] = "cosine similarity"
+    # A simple model whose scores are the floor for this one's predictions.
+    rival: ClassVar["type[Model] | None"] = None
+    State: ClassVar[type | None] = None
     # Heavy modules that `fit` imports, so that forms and flags can read the parameters without them.
     libraries: ClassVar[tuple[str, ...]] = ()
 
     random_state: int | None = 0
+    if TYPE_CHECKING:
+        state_: Any = field(init=False)
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
         return {item.name: item.metadata["parameter"] for item in fields(cls) if item.metadata}
+
+    @classmethod
+    def data_arguments(cls) -> list[str]:
+        """Those that `with_data` moves into the network."""
+        return [item.name for item in fields(cls) if not item.metadata and item.name != "random_state"]
 
     @classmethod
     def load_libraries(cls) -> None:
@@ -83,6 +100,14 @@ class Model(BaseEstimator):
             Parameter(int, "", 0, MAX_SEED).checked("The seed", self.random_state)
         return {name: rule.checked(name, getattr(self, name)) for name, rule in self.parameters().items()}
 
+    def choices(self, name: str, network: Network) -> tuple[str, ...]:
+        """What a parameter can be on this network."""
+        return self.parameters()[name].choices
+
+    def inputs(self, network: Network) -> tuple[bool, list[str]]:
+        """What it reads besides the links: whether the attributes, and which layers."""
+        return True, []
+
     def with_data(self, network: Network) -> tuple[Self, Network]:
         """An equal model and network, with any arguments that are data moved into the network, which a run stores."""
         return self, network
@@ -96,6 +121,8 @@ class Model(BaseEstimator):
             )
         if network.n_links == 0:
             return f"{self.title} learns from links, and this network has no links."
+        if network.edge_list and network.n_negative == len(network.edge_list.ends):
+            return f"{self.title} learns from positive links, and every link of this network is negative."
         if self.uses_labels and not len(network.known):
             return f"{self.title} needs at least one known label, and this network has no known labels."
         return self.machine_refusal(network)
@@ -125,28 +152,64 @@ class Model(BaseEstimator):
             + " or close other programs."
         )
 
-    def fit(self, network: Network, listener: Listener | None = None) -> Self:
+    def fit(self, network: Network, y: Any = None, *, listener: Listener | None = None) -> Self:
+        """Learn from a network of n nodes, without its negative links, and return the model.
+
+        y: (n,) labels in place of the network's own: class indices with -1 for unknown, or class names with None.
+        listener: hears each Step, and may raise to end the fit.
+
+        Afterwards `embedding_` is (n, d) float32, in the order of `network.names`.
+
+        >>> netemb.NetVAE(dimension=8).fit(netemb.load("karate")).embedding_.shape
+        (34, 8)
+        """
         if not isinstance(network, Network):
             raise InputError(f"fit takes a Network, not a {type(network).__name__}. Use netemb.load first.")
+        if y is not None:
+            network = labelled_by_values(network, y)
         self.settings()
         if reason := self.refusal(network):
             raise InputError(reason)
+        network = network.without_negative_links()
+        return self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
+
+    def apply_refusal(self) -> str | None:
+        """Why a run of this model cannot take new nodes, if it cannot."""
+        return None if self.State else f"{self.title} cannot be applied to new nodes. Train it on the later network."
+
+    def apply(self, growth: Growth, state: Any, earlier: Outputs) -> Self:
+        """Become the model that had this state and those outputs, on a later version of its network."""
+        assert self.State is not None
+        if reason := self.machine_refusal(growth.after):
+            raise InputError(reason)
+        state = restored(self.State, state)
+        return self._learn(growth.after, lambda random: self._apply(growth, state, earlier, random))
+
+    def _learn(self, network: Network, work: Callable[[np.random.Generator], np.ndarray | None]) -> Self:
+        self._prepare(network)
         # Each thread count rounds sums differently, and a seed should give one result on any number of cores.
         with threadpool_limits(1):
-            embedding = self._fit(network, np.random.default_rng(self.random_state), listener or (lambda _: None))
-        if not np.isfinite(embedding).all():
-            raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
-        self.embedding_ = embedding.astype(np.float32, copy=False)
+            embedding = work(np.random.default_rng(self.random_state))
+        if embedding is not None:
+            if not np.isfinite(embedding).all():
+                raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
+            self.embedding_ = embedding.astype(np.float32, copy=False)
         return self
 
-    def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
-        """Learn, and return the embedding."""
+    def _prepare(self, network: Network) -> None:
+        """Note whatever `outputs` will need of the network."""
+
+    def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray | None:
+        """Learn, and return the embedding if there is one."""
+        raise NotImplementedError
+
+    def _apply(self, growth: Growth, state: Any, earlier: Outputs, random: np.random.Generator) -> np.ndarray | None:
+        """Leave the model as `_fit` would for `growth.after`, but learn nothing."""
         raise NotImplementedError
 
     def link_vectors(self) -> np.ndarray:
         """Rows whose dot products rank pairs as links, by the rule that `link_rule` names."""
         return normalize(self.embedding_)
 
-    def details(self) -> dict[str, Any]:
-        """The fitted arrays, besides the embedding, that a stored run keeps."""
-        return {}
+    def outputs(self) -> Outputs:
+        return Outputs(Embedding(self.embedding_) if hasattr(self, "embedding_") else None)

@@ -1,12 +1,13 @@
 """What the models that learn from labels have in common."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from netemb.core.network import Network
 from netemb.models.base import Model
+from netemb.models.outputs import Outputs, Predictions
 
 # Nodes times classes. The influence model holds some twenty arrays of that size.
 MAX_CELLS = 30_000_000
@@ -28,5 +29,9 @@ class SemiSupervisedModel(Model):
             )
         return super().refusal(network)
 
-    def details(self) -> dict[str, Any]:
-        return {"proba": self.proba_}
+    def outputs(self) -> Outputs:
+        return replace(super().outputs(), predictions=Predictions(self.proba_, self.classes_, self.seen_labels_))
+
+    def _prepare(self, network: Network) -> None:
+        assert network.labels is not None
+        self.classes_, self.seen_labels_ = network.classes, network.labels

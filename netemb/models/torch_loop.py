@@ -1,8 +1,9 @@
-"""What the torch baselines share: a seed that touches nothing else, input tensors, and a plain loop."""
+"""What the torch models share: one thread, a seed that touches nothing else, input tensors, and the training loop."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ from torch import Tensor
 
 from netemb.core.errors import TrainingError
 from netemb.core.network import Network
-from netemb.features.scaling import Features
+from netemb.features.scaling import Scaler
 from netemb.models.base import Listener, Step
 
 
@@ -34,31 +35,49 @@ def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
 
 def input_rows(network: Network, use_attributes: bool = True) -> Tensor:
     """The attributes, or each node's identity where there are none."""
-    features = Features.of(network.attributes if use_attributes else None, network.n_nodes)
-    rows = features.weighted() if features.width else sparse.eye_array(network.n_nodes, format="csr")
+    scaler = Scaler.fit(network) if use_attributes else None
+    if not scaler or not scaler.width:
+        rows = sparse.eye_array(network.n_nodes, format="csr")
+    elif isinstance(rows := scaler.weighted(scaler.transform(network)), np.ndarray):
+        return torch.from_numpy(rows)
     tensor = sparse_tensor(rows)
     # torch's dense product overtakes its sparse one at about this density.
     return tensor.to_dense() if rows.nnz > 0.03 * math.prod(rows.shape) else tensor
 
 
+def node_batches(n_nodes: int, batch_size: int, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Batches of nearly equal size, without end; each epoch holds every node once."""
+    while True:
+        yield from np.array_split(random.permutation(n_nodes), math.ceil(n_nodes / batch_size))
+
+
+class Optimiser(Protocol):
+    def zero_grad(self) -> None: ...
+
+    def step(self) -> object: ...
+
+
+def adam(weights: Iterable[Tensor], learning_rate: float, weight_decay: float = 0) -> Optimiser:
+    return torch.optim.Adam(weights, learning_rate, weight_decay=weight_decay, fused=True)
+
+
 def descend(
-    weights: Iterable[Tensor],
+    optimiser: Optimiser,
     losses: Callable[[], dict[str, Tensor]],
     steps: int,
-    learning_rate: float,
     listener: Listener,
-    weight_decay: float = 0,
+    embed: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> None:
-    optimiser = torch.optim.Adam(weights, learning_rate, weight_decay=weight_decay, fused=True)
+    """Minimise the sum of the named terms."""
     for step in range(1, steps + 1):
         terms = losses()
-        total = torch.stack(list(terms.values())).sum()
-        if not total.isfinite():
+        values = {name: term.item() for name, term in terms.items()}
+        if not math.isfinite(sum(values.values())):
             raise TrainingError.at_step(step)
         optimiser.zero_grad()
-        total.backward()
+        torch.stack(list(terms.values())).sum().backward()
         optimiser.step()
-        listener(Step(step / steps, {name: term.item() for name, term in terms.items()}))
+        listener(Step(step / steps, values, embed))
 
 
 @contextmanager

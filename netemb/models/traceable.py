@@ -1,20 +1,17 @@
 """A model whose predictions are absorbing walks, and can therefore be explained exactly."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from netemb.core.errors import InputError
 from netemb.core.network import Network
+from netemb.models.outputs import Outputs
 from netemb.models.outputs.evidence import Evidence
-from netemb.models.outputs.explainer import Explainer
+from netemb.models.outputs.explainer import NO_TRACE, Explainer
 from netemb.models.outputs.traces import Trace
 from netemb.models.semi_supervised import SemiSupervisedModel
-
-NO_TRACE = "This run predicts by logistic regression, so it has no exact trace. Use the default estimator and mixing."
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -38,12 +35,13 @@ class TraceableModel(SemiSupervisedModel):
     def most_influential(self) -> pd.DataFrame:
         return self._explainer().most_influential
 
-    def details(self) -> dict[str, Any]:
-        if self.explainer_ is None:
-            return super().details()
-        evidence = self.explainer_.evidence
-        summed = {"influence": self.influence_, "source_totals": evidence.source_totals()}
-        return super().details() | evidence.to_arrays() | summed
+    def outputs(self) -> Outputs:
+        outputs = super().outputs()
+        if self.explainer_ is None or outputs.predictions is None:
+            return outputs
+        evidence = replace(self.explainer_.evidence, totals=self.explainer_.evidence.source_totals())
+        predictions = replace(outputs.predictions, reached=evidence.influence.sum(axis=1) > 0)
+        return replace(outputs, predictions=predictions, evidence=evidence)
 
     def _explainer(self) -> Explainer:
         if not hasattr(self, "explainer_"):
@@ -52,7 +50,7 @@ class TraceableModel(SemiSupervisedModel):
             raise InputError(NO_TRACE)
         return self.explainer_
 
-    def _conclude(self, network: Network, evidence: Evidence, influence: np.ndarray) -> None:
-        self.explainer_: Explainer | None = Explainer(network, network.classes, evidence, influence)
-        self.influence_, self.class_scales_, self.is_ranking_ = influence, evidence.scales, evidence.is_ranking
-        self.proba_ = evidence.proba(influence)
+    def _conclude(self, network: Network, evidence: Evidence) -> None:
+        self.explainer_: Explainer | None = Explainer(network, network.classes, evidence)
+        self.influence_, self.class_scales_, self.is_ranking_ = evidence.influence, evidence.scales, evidence.is_ranking
+        self.proba_ = evidence.proba(evidence.influence)

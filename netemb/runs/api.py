@@ -1,25 +1,33 @@
-"""Runs from Python: train one, or open a stored one, and then explain or export it."""
+"""Runs from Python: train one, or open a stored one, and then explain, apply or export it."""
 
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from netemb.core.errors import InputError, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
-from netemb.datasets.loading import is_name, load
+from netemb.datasets.loading import is_name, read
+from netemb.evaluation.communities import find_communities
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import Split
 from netemb.io.exports import formats as exports
 from netemb.io.exports.tables import spreadsheet_csv
+from netemb.io.readers.options import ReadOptions
 from netemb.maps.cache import map_now
 from netemb.maps.projections import MAX_NODES
-from netemb.models import model_class
+from netemb.models import DEFAULT_MODEL, model_class
+from netemb.models.base import Model
 from netemb.models.outputs.traces import Trace
-from netemb.runs.folder import FILES, read_folder
+from netemb.runs.applying import apply, apply_refusal
+from netemb.runs.changes import Changes
+from netemb.runs.exporting import RunExporter
+from netemb.runs.folder import RUN_FILES, read_folder
 from netemb.runs.predictions import explainer, trace_table
 from netemb.runs.result import Result, Source
 from netemb.runs.runner import run
@@ -31,24 +39,70 @@ EXPORTS = (*exports.FORMATS, "trace")
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run with its network."""
+    """A fitted and scored model, with its network of n nodes. An output that the model does not give is None."""
 
     result: Result
     network: Network
     # The files that it was opened or trained from, which no export may replace.
     inputs: tuple[Path, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"Run({self.id}: {self.result.record.title}; {self.network.summary})"
+
     @property
     def id(self) -> str:
         return self.result.record.id
 
     @property
-    def embedding(self) -> np.ndarray:
-        return self.result.embedding
+    def embedding(self) -> np.ndarray | None:
+        """(n, d) float32, in the order of `network.names`."""
+        return self.result.embedding if self.result.outputs.embedding else None
+
+    @cached_property
+    def communities(self) -> np.ndarray:
+        """(n,) integers, found without labels: the model's own, or else those of the highest modularity."""
+        outputs = self.result.outputs
+        if outputs.communities:
+            return outputs.communities.members
+        # The embedding of a model that makes predictions has seen labels.
+        vectors = None if outputs.predictions else self.embedding
+        return find_communities(self.network.without_negative_links().links, vectors)
+
+    @property
+    def predictions(self) -> pd.DataFrame | None:
+        """node, known, predicted, probability. With one class known the last two are blank, and `influence` ranks."""
+        if not self.result.outputs.predictions:
+            return None
+        table = self.result.predictions.table(self.network.names)
+        return table.reindex(columns=[*dict.fromkeys(["node", "known", "predicted", "probability", *table.columns])])
 
     @property
     def scores(self) -> dict[str, Score]:
         return self.result.record.scores
+
+    @property
+    def changes(self) -> Changes | None:
+        """For a run that `apply` made: `new_nodes`, `removed_nodes` and `flipped`. Print it for a summary."""
+        return self.result.changes
+
+    def apply(self, network: Any, /, nodes: Any = None, **options: Any) -> "Run":
+        """The run for a later version of its network, in that version's order of nodes, with no training.
+
+        network, nodes, options: a Network, or what `load` takes. Files are read as this run's were.
+        If this run is in the store, so is the one returned.
+
+        >>> later = run.apply("this-week.csv", nodes="accounts.csv")
+        >>> later.predictions, later.changes.flipped
+        """
+        if reason := apply_refusal(self.result.record):
+            raise InputError(reason)
+        kind = model_class(self.result.record.spec.model)
+        data = {name: options.pop(name) for name in kind.data_arguments() if name in options}
+        later, source = _prepared(kind(**data), network, nodes, options, self.network)[1:]
+        applied = Run(*apply(self.result, self.network, later, source), (*self.inputs, *_paths(network, nodes)))
+        if Store().record(self.id):
+            applied.save()
+        return applied
 
     def save(self) -> None:
         """Put it in the store, where the dashboard finds it."""
@@ -71,11 +125,11 @@ class Run:
             content, names = spreadsheet_csv(trace_table(self.explain(node, exact=True))), exports.TRACE_NAMES
         else:
             chosen = exports.FORMATS[format]
-            if chosen.needs not in self.result.arrays:
-                raise InputError(f"{self.result.record.spec.title} makes no predictions. Train the influence model.")
+            if chosen.needs:
+                self.result.needs(getattr(self.result.outputs, chosen.needs), chosen.needs)
             if reason := chosen.refusal(self.network):
                 raise InputError(reason)
-            exporter = exports.Exporter(self.result, self.network, lambda: map_now(self.result, method))
+            exporter = RunExporter(self.result, self.network, lambda: map_now(self.result, method))
             content, names = chosen.write(exporter), chosen.names
         with atomic_file(Path(path)) as file:
             file.write(content)
@@ -84,32 +138,53 @@ class Run:
 
 def train(
     network: Any,
-    model: str = "netvae",
+    model: str = DEFAULT_MODEL,
     seed: int | None = None,
     known: float | None = None,
     hold_out_links: bool = False,
+    *,
+    n_jobs: int = 1,
     **parameters: Any,
 ) -> Run:
-    """Train and score a model on a Network, or on anything that `load` takes."""
-    source = Source.named(network) if is_name(network) else Source("from Python", ())
-    inputs = (Path(network).expanduser().absolute(),) if isinstance(network, str | os.PathLike) else ()
-    network = network if isinstance(network, Network) else load(network)
-    seeds = {seed, parameters.pop("random_state", None)} - {None}
+    """Train and score a model on a Network, or on anything that `load` takes.
+
+    model: a key of MODELS, whose settings are `parameters`. seed: 0 by default.
+    known: the share of the labels that the model may see. hold_out_links: whether to hide 15% of the links.
+    n_jobs: the threads that scoring may use. It changes no result.
+
+    >>> netemb.train("calls", "influence", known=0.1).scores["roc_auc"].value
+    """
+    seeds: set[Any] = {seed, parameters.pop("random_state", None)} - {None}
     if len(seeds) > 1:
         raise InputError("seed and random_state are one setting. Give one of them.")
-    given, whole = model_class(model)(**parameters).with_data(network)
-    if whole is not network:
-        # No command can load what was added.
-        network, source = whole, Source(source.name, ())
-    spec = Spec.of(network, model, given.settings(), Split(known, hold_out_links), seeds.pop() if seeds else 0)
-    return Run(run(spec, network, source), network, inputs)
+    given, whole, source = _prepared(model_class(model)(**parameters), network, None, {})
+    spec = Spec.of(whole, model, given.settings(), Split(known, hold_out_links), seeds.pop() if seeds else 0)
+    return Run(run(spec, whole, source, n_jobs=n_jobs), whole, _paths(network))
+
+
+def _prepared(
+    model: Model, given: Any, nodes: Any, options: dict[str, Any], like: Network | None = None
+) -> tuple[Model, Network, Source]:
+    """The model without its data, and the network with them."""
+    if not isinstance(given, Network):
+        network = read(given, nodes, ReadOptions.of(**options), like)[0]
+    elif nodes is not None or options:
+        raise InputError("A Network is ready as it is, so it takes no node table or reading options.")
+    else:
+        network = given
+    model, whole = model.with_data(network)
+    source = Source.named(given) if is_name(given) else Source("from Python", ())
+    # No command can load what was added.
+    return model, whole, source if whole is network else Source(source.name, ())
+
+
+def _paths(*given: Any) -> tuple[Path, ...]:
+    return tuple(Path(item).expanduser().absolute() for item in given if isinstance(item, str | os.PathLike))
 
 
 def open_run(run: str | os.PathLike[str]) -> Run:
     """A stored run by its id, or by the folder that `netemb train` wrote."""
     if Path(run).is_dir():
-        return Run(
-            *read_folder(Path(run)), tuple(Path(run, name).absolute() for name in FILES if name != "embedding.csv")
-        )
+        return Run(*read_folder(Path(run)), _paths(*(Path(run, name) for name in RUN_FILES)))
     result = Store().result(str(run))
     return Run(result, Store().network(result.record.spec.network))

@@ -10,6 +10,23 @@ def repeat_command(record: Record) -> str | None:
     """Quoted for a POSIX shell. None where the network came from a Python object."""
     if not record.source.arguments:
         return None
+    if record.spec.applied_from:
+        words = ["netemb", "apply", record.spec.applied_from, *record.source.arguments]
+        return shlex.join([*words, "--out", f"run-{record.id}"])
+    return _training(record)
+
+
+def retraining(record: Record) -> str:
+    """The command that trains a model with this run's settings on its network, or else the Python that does."""
+    if record.source.arguments:
+        return _training(record)
+    spec = record.spec
+    given = {"seed": spec.seed, "known": spec.split.known, "hold_out_links": spec.split.hold_out_links} | spec.changes
+    settings = ", ".join(f"{name}={value!r}" for name, value in given.items())
+    return f"netemb.train(netemb.open_run({record.id!r}).network, {spec.model!r}, {settings})"
+
+
+def _training(record: Record) -> str:
     spec, split = record.spec, record.spec.split
     words = ["netemb", "train", *record.source.arguments, "--model", spec.model, "--seed", str(spec.seed)]
     for name, value in spec.changes.items():

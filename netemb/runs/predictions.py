@@ -1,48 +1,35 @@
-"""What a stored semi-supervised run predicts, and why."""
+"""What a run predicts, and why."""
 
 import numpy as np
 import pandas as pd
 
 from netemb.core.errors import InputError
-from netemb.core.network import UNKNOWN, Network
-from netemb.models.outputs.evidence import Evidence
-from netemb.models.outputs.explainer import Explainer
+from netemb.core.network import Network
+from netemb.models.outputs.explainer import NO_TRACE, Explainer
 from netemb.models.outputs.traces import CAVEAT, Trace
-from netemb.models.traceable import NO_TRACE
 from netemb.runs.result import Result
 
 LISTED_SOURCES = 15
-NO_EVIDENCE = "no evidence"
 
 
 def explainer(result: Result, network: Network) -> Explainer:
-    if "graph_names" not in result.arrays:
-        other = f"{result.record.spec.title} gives no traces. Train with the influence model."
-        raise InputError(NO_TRACE if result.record.spec.model == "influence" else other)
-    arrays = result.arrays
-    evidence = Evidence.from_arrays(arrays)
-    return Explainer(network, arrays["classes"].tolist(), evidence, arrays["influence"], arrays.get("source_totals"))
-
-
-def ranked_class(result: Result) -> int | None:
-    """The only class that the run knew, if it knew just one. Its predictions are then a ranking."""
-    seen = result.arrays["seen_labels"]
-    present = np.unique(seen[seen != UNKNOWN])
-    return int(present[0]) if len(present) == 1 else None
+    if result.outputs.predictions and not result.outputs.evidence:
+        raise InputError(NO_TRACE)
+    evidence = result.needs(result.outputs.evidence, "traces")
+    return Explainer(network, result.predictions.classes, evidence)
 
 
 def predictions(result: Result, network: Network) -> pd.DataFrame:
     """A row for each node: node, known, predicted, probability (or influence, in a ranking), true."""
-    arrays, only = result.arrays, ranked_class(result)
-    proba, names = arrays["proba"], np.array([*arrays["classes"], None], object)
-    table = pd.DataFrame({"node": network.names, "known": arrays["seen_labels"] != UNKNOWN})
-    if only is None:
-        reached = arrays["influence"].any(axis=1) if "influence" in arrays else True
-        table["predicted"] = np.where(reached, names[proba.argmax(axis=1)], NO_EVIDENCE)
-        table["probability"] = proba.max(axis=1)
-    else:
-        table["influence"] = proba[:, only]
-    return table.assign(true=names[np.maximum(arrays["seen_labels"], arrays["hidden_labels"])])
+    found, hidden = result.predictions, result.evaluation.hidden_labels
+    truth = found.seen if hidden is None else np.maximum(found.seen, hidden)
+    return found.table(network.names).assign(true=np.array([*found.classes, None], object)[truth])
+
+
+def changes_table(result: Result, network: Network) -> pd.DataFrame:
+    assert result.changes is not None
+    found = result.outputs.predictions
+    return result.changes.table(found.table(network.names) if found else None)
 
 
 def trace_table(trace: Trace) -> pd.DataFrame:

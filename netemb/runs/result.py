@@ -1,15 +1,25 @@
-"""A finished run: JSON plus arrays."""
+"""A finished run: its record, its outputs, and the fitted model."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from scipy import sparse
+from sklearn.preprocessing import normalize
 
+from netemb.core.archive import flattened, restored
+from netemb.core.errors import InputError
+from netemb.core.matrices import Matrix, nbytes
+from netemb.evaluation.protocol import Evaluation
 from netemb.evaluation.scores import Score
+from netemb.features.schema import Schema
+from netemb.models.outputs import Outputs, Predictions
+from netemb.runs.changes import Changes
 from netemb.runs.spec import Spec
+
+Output = TypeVar("Output")
 
 
 @dataclass(frozen=True)
@@ -32,12 +42,13 @@ class Source:
 
 @dataclass(frozen=True)
 class Record:
-    """The JSON half of a run, which is enough to list it."""
+    """The part of a run that is enough to list it. outputs: the names of those that it has."""
 
     id: str
     spec: Spec
     source: Source
     scores: dict[str, Score]
+    outputs: tuple[str, ...]
     seconds: float
     created: str
     versions: dict[str, str]
@@ -51,32 +62,60 @@ class Record:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Record":
-        return cls(
-            data["id"],
-            Spec.from_json(data["spec"]),
-            Source(data["source"]["name"], tuple(data["source"]["arguments"])),
-            {key: Score(**score) for key, score in data["scores"].items()},
-            data["seconds"],
-            data["created"],
-            data["versions"],
-        )
+        return restored(cls, {**data, "spec": Spec.from_json(data["spec"])})
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """What applying a run takes: the columns and layers that the model read, and its own `State`."""
+
+    schema: Schema
+    layers: list[str]
+    state: Any
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """docs/storage.md lists the arrays."""
+    """losses: each term's value at each step. changes: for an applied run, against the run that it came from."""
 
     record: Record
-    arrays: dict[str, Any]
+    outputs: Outputs
+    evaluation: Evaluation
+    losses: dict[str, np.ndarray]
+    fitted: Fitted | None = None
+    changes: Changes | None = None
+
+    def needs(self, output: Output | None, noun: str) -> Output:
+        """One of its outputs, for a use that cannot do without it."""
+        if output is None:
+            raise InputError(f"{self.record.spec.title} gives no {noun}. Train a model that does.")
+        return output
 
     @property
     def embedding(self) -> np.ndarray:
-        return self.arrays["embedding"]
+        return self.needs(self.outputs.embedding, "embedding").vectors
+
+    @cached_property
+    def directions(self) -> np.ndarray:
+        """The embedding's rows at unit length."""
+        return normalize(self.embedding)
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.needs(self.outputs.predictions, "predictions")
+
+    @property
+    def stamp(self) -> str:
+        """The id with the time, as a run that is trained again can come out differently."""
+        return f"{self.record.id}-{''.join(filter(str.isdigit, self.record.created))}"
+
+    @property
+    def arrays(self) -> dict[str, Matrix]:
+        """Every array that it holds, by the name that a file gives it."""
+        arrays: dict[str, Matrix] = {}
+        flattened(self, arrays)
+        return arrays
 
     @property
     def nbytes(self) -> int:
-        return sum(12 * array.nnz if sparse.issparse(array) else array.nbytes for array in self.arrays.values())
-
-    @property
-    def losses(self) -> dict[str, np.ndarray]:
-        return {name.removeprefix("loss_"): row for name, row in self.arrays.items() if name.startswith("loss_")}
+        return sum(map(nbytes, self.arrays.values()))

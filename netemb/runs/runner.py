@@ -3,6 +3,8 @@
 import platform
 import time
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
@@ -11,11 +13,15 @@ import numpy as np
 
 from netemb.core.network import Network
 from netemb.evaluation.protocol import evaluate
-from netemb.models.base import Listener, Step
-from netemb.runs.result import Record, Result, Source
+from netemb.evaluation.splits import Parts
+from netemb.features.schema import Schema
+from netemb.models.base import Listener, Model, Step
+from netemb.models.parameters import Parameter
+from netemb.runs.result import Fitted, Record, Result, Source
 from netemb.runs.spec import Spec
 
 LIBRARIES = ("netemb", "numpy", "scipy", "scikit-learn", "torch", "numba")
+MAX_JOBS = 1024
 
 
 @cache
@@ -23,24 +29,41 @@ def library_versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def run(spec: Spec, network: Network, source: Source, listener: Listener = lambda _: None) -> Result:
+def run(spec: Spec, network: Network, source: Source, listener: Listener = lambda _: None, n_jobs: int = 1) -> Result:
     """Split, fit and score. The listener hears each training step, and Step(1) between scoring stages."""
+    assert spec.can_be_trained
     losses = defaultdict(list)
 
     def remember(step: Step) -> None:
         for name, value in step.losses.items():
-            losses[f"loss_{name}"].append(value)
+            losses[name].append(value)
         listener(step)
 
+    Parameter(int, "", 1, MAX_JOBS).checked("n_jobs", n_jobs)
     parts = spec.split.apply(network, spec.seed)
     model = spec.build()
     model.load_libraries()
     start = time.perf_counter()
-    model.fit(parts.visible, remember)
-    seconds = time.perf_counter() - start
+    model.fit(parts.visible, listener=remember)
+    result = scored(spec, source, model, parts, time.perf_counter() - start, lambda: listener(Step(1)), n_jobs)
 
-    evaluation = evaluate(model, parts, lambda: listener(Step(1)))
+    fitted, (reads_attributes, layers) = None, model.inputs(parts.visible)
+    if not model.apply_refusal():
+        fitted = Fitted(Schema.of(parts.visible.blocks if reads_attributes else []), layers, model.state_)
+    return replace(result, losses={name: np.array(row, np.float32) for name, row in losses.items()}, fitted=fitted)
+
+
+def scored(
+    spec: Spec,
+    source: Source,
+    model: Model,
+    parts: Parts,
+    seconds: float,
+    checkpoint: Callable[[], None],
+    n_jobs: int = 1,
+) -> Result:
+    outputs = model.outputs()
+    scores, evaluation = evaluate(model, outputs, parts, checkpoint, n_jobs)
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
-    record = Record(spec.id, spec, source, evaluation.scores, seconds, created, library_versions())
-    history = {name: np.array(values, np.float32) for name, values in losses.items()}
-    return Result(record, {"embedding": model.embedding_} | model.details() | evaluation.arrays | history)
+    record = Record(spec.id, spec, source, scores, outputs.present, seconds, created, library_versions())
+    return Result(record, outputs, evaluation, {})

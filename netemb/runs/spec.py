@@ -21,7 +21,10 @@ def _frozen(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Spec:
-    """network: its content hash. parameters: all of them, so that a changed default makes a new run."""
+    """network: its content hash. parameters: all of them, so that a changed default makes a new run.
+
+    revision: of the model's algorithm. applied_from: the run whose fitted model this one took, instead of training.
+    """
 
     network: str
     model: str
@@ -29,6 +32,7 @@ class Spec:
     split: Split
     seed: int
     revision: int
+    applied_from: str | None = None
 
     @classmethod
     def of(
@@ -57,7 +61,9 @@ class Spec:
     def from_json(cls, data: Mapping[str, Any]) -> "Spec":
         parameters = tuple((name, _frozen(value)) for name, value in data["parameters"].items())
         split = Split(**{name: _frozen(value) for name, value in data["split"].items()})
-        return cls(data["network"], data["model"], parameters, split, data["seed"], data.get("revision", 0))
+        return cls(
+            data["network"], data["model"], parameters, split, data["seed"], data["revision"], data["applied_from"]
+        )
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"parameters": dict(self.parameters)}
@@ -68,8 +74,12 @@ class Spec:
 
     @property
     def is_current(self) -> bool:
-        """Whether training it again would run the algorithm that made it."""
+        """Whether today's model is the algorithm that made it."""
         return self.revision == model_class(self.model).revision
+
+    @property
+    def can_be_trained(self) -> bool:
+        return self.is_current and self.applied_from is None
 
     def build(self) -> Model:
         return model_class(self.model)(**dict(self.parameters), random_state=self.seed)
@@ -84,6 +94,8 @@ class Spec:
     def title(self) -> str:
         """The model and whatever is unusual about the run, apart from its seed."""
         notes = [f"{name}={setting_text(value)}" for name, value in self.changes.items()] + self.split.describe()
+        if self.applied_from:
+            notes.append(f"applied from {self.applied_from}")
         if not self.is_current:
             notes.append(
                 f"{'older' if self.revision < model_class(self.model).revision else 'newer'} revision {self.revision}"

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from netemb.core.archive import check_archive, read_archive, sound_header, write_archive
+from netemb.core.archive import sound_header
 from netemb.core.errors import InputError, StorageError
 from netemb.core.files import changing, home_folder
 from netemb.core.network import Network
 from netemb.core.network_file import read_network, write_network
-from netemb.models import MODELS
 from netemb.runs.result import Record, Result
+from netemb.runs.run_file import read_record, read_result, write_result
 
 
 @dataclass(frozen=True)
@@ -30,29 +30,10 @@ class Unsaved:
     reason: str
 
 
-def write_result(result: Result, path: Path) -> None:
-    write_archive(path, result.record.to_json(), result.arrays)
-
-
-def read_result(path: Path) -> Result:
-    header, arrays = read_archive(path)
-    return Result(_record(header, path), arrays)
-
-
-def _record(header: dict, path: Path) -> Record:
-    try:
-        record = Record.from_json(header)
-    except (KeyError, TypeError, AttributeError, InputError) as error:
-        raise StorageError(f"{path.name} is damaged: its settings cannot be read.") from error
-    if record.spec.model not in MODELS:
-        raise StorageError(f"{path.name} is a run of {record.spec.model!r}. Upgrade netemb to open it.")
-    return record
-
-
 @lru_cache(maxsize=100_000)
 def _listing(path: Path, _modified: int, _size: int) -> Record | Unreadable:
     try:
-        return _record(check_archive(path), path)
+        return read_record(path)
     except StorageError as error:
         return Unreadable(path.stem, str(error))
 
@@ -83,7 +64,7 @@ class Store:
             write_network(network, path)
         # The same settings can give another result on a GPU, or after an upgrade. The run just shown is the one kept.
         path = self.path("runs", result.record.id)
-        if (sound_header(path) or {}).get("scores") != result.record.to_json()["scores"]:
+        if sound_header(path) is None or getattr(self._stored(path), "scores", None) != result.record.scores:
             try:
                 write_result(result, path)
             except StorageError:
@@ -93,7 +74,7 @@ class Store:
     def _drop_if_unused(self, network_hash: str) -> None:
         """Remove a network's copy and layout, unless a run needs them, or one that cannot be read might."""
         if not self.records(network_hash) and not self.unreadable():
-            for path in (self.path("networks", network_hash), self.path("maps", f"{network_hash}-layout")):
+            for path in (self.path("networks", network_hash), *self.folder.glob(f"maps/{network_hash}-*.npz")):
                 with suppress(OSError):
                     path.unlink()
 
@@ -109,7 +90,10 @@ class Store:
     def entry(self, run_id: str) -> Record | Unreadable | None:
         if held := self.unsaved.get(run_id):
             return held.result.record
-        path = self.path("runs", run_id)
+        return self._stored(self.path("runs", run_id))
+
+    @staticmethod
+    def _stored(path: Path) -> Record | Unreadable | None:
         try:
             status = path.stat()
         except OSError:
@@ -133,18 +117,18 @@ class Store:
     def unreadable(self) -> list[Unreadable]:
         return sorted((entry for entry in self._entries() if isinstance(entry, Unreadable)), key=str)
 
-    def result(self, run_id: str) -> Result:
+    def result(self, run_id: str, with_weights: bool = True) -> Result:
         if held := self.unsaved.get(run_id):
             return held.result
         if self.entry(run_id) is None:
             raise InputError(f"No run {run_id!r} is stored in {self.folder}. It may have been deleted.")
-        return read_result(self.path("runs", run_id))
+        return read_result(self.path("runs", run_id), with_weights)
 
     def network(self, network_hash: str) -> Network:
         for held in list(self.unsaved.values()):
             if held.network.hash == network_hash:
                 return held.network
-        return read_network(self.path("networks", network_hash))
+        return read_network(self.path("networks", network_hash), network_hash)
 
     def delete(self, run_id: str) -> None:
         """Delete a run with its maps, and with the copy of its network if no other run can need that."""

@@ -119,43 +119,43 @@ def _mapping(prefix: str, report: Report | None) -> None:
     def choice(slot: Any, option: str, label: str, choices: dict[Any, str]) -> None:
         slot.selectbox(label, choices, None, choices.__getitem__, key=prefix + option, placeholder="automatic")
 
-    slots: Sequence[Any] = st.columns(4)
+    slots: Sequence[Any] = st.columns(5)
     column(slots[0], "source", "Source", link_columns)
     column(slots[1], "target", "Target", link_columns)
     column(slots[2], "weight", "Weight", [NO_COLUMN, *link_columns])
-    column(slots[3], "link_type", "Link type, for separate views", [NO_COLUMN, *link_columns])
-    slots = st.columns(4)
+    column(slots[3], "time", "Time", [NO_COLUMN, *link_columns])
+    column(slots[4], "link_type", "Link type", [NO_COLUMN, *link_columns])
+    slots = st.columns(5)
     column(slots[0], "node_id", "Node names", [*filter(None, [guesses.get("node_id")]), *node_columns])
     column(slots[1], "class_column", "Class", [NO_COLUMN, *node_columns])
     column(slots[2], "display_column", "Display name", [NO_COLUMN, *node_columns])
-    slots[3].multiselect("Ignore", node_columns, key=prefix + "ignore", placeholder="none")
+    ends = (guesses.get("source"), guesses.get("target"))
+    others = [*dict.fromkeys([*node_columns, *(name for name in link_columns if name not in ends)])]
+    slots[3].multiselect("Ignore", others, key=prefix + "ignore", placeholder="none")
+    choice(slots[4], "two_kinds", "Sources and targets", {False: "are one kind", True: "are two kinds"})
     slots, first_row = st.columns(5), {True: "is a header", False: "is data"}
-    choice(
-        slots[0],
-        "layout",
-        "Layout",
-        {"edges": "one link a row", "adjacency": "adjacency matrix", "incidence": "incidence matrix"},
+    choice(slots[0], "directed", "Direction", {True: "directed", False: "undirected"})
+    negative = {"signed": "keep the sign", "unweighted": "use no weights", "drop": "drop those links"}
+    choice(slots[1], "negative", "Negative weights", negative | {"absolute": "use their size"})
+    layouts = {"edges": "one link a row", "adjacency": "adjacency matrix", "incidence": "incidence matrix"}
+    choice(slots[2], "layout", "Layout", layouts)
+    choice(slots[3], "header", "The links' first row", first_row)
+    choice(slots[4], "node_header", "The nodes' first row", first_row)
+    slots = st.columns(5)
+    slots[0].text_input("Sheet", None, key=prefix + "sheet", placeholder="automatic")
+    encodings = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "cp932"]
+    slots[1].selectbox(
+        "Encoding", encodings, None, key=prefix + "encoding", placeholder="automatic", accept_new_options=True
     )
-    choice(slots[1], "header", "The links' first row", first_row)
-    choice(slots[2], "node_header", "The nodes' first row", first_row)
-    choice(
-        slots[3],
-        "negative",
-        "Negative weights",
-        {"unweighted": "use no weights", "drop": "drop those links", "absolute": "use their size"},
-    )
-    slots[4].text_input("Sheet", None, key=prefix + "sheet", placeholder="automatic")
 
 
 def _preview(network: Network, report: Report) -> None:
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("Links as read", anchor=False)
-        pairs = network.pairs[:PREVIEW_ROWS]
-        table = pd.DataFrame([[network.names[node] for node in pair] for pair in pairs], columns=["Source", "Target"])
-        if report.weighted:
-            table["Weight"] = network.adjacency[pairs[:, 0], pairs[:, 1]]
-        widgets.table(table, "link-preview", f"The first {len(table):,} of {network.n_links:,}.", height=232)
+        table = network.edges.head(PREVIEW_ROWS).dropna(axis=1, how="all").rename(columns=str.capitalize)
+        table = table if report.weighted else table.drop(columns="Weight", errors="ignore")
+        widgets.table(table, "link-preview", f"The first {len(table):,} of {len(network.edges):,}.", height=232)
     with right:
         st.subheader("Nodes as read", anchor=False)
         nodes = np.arange(min(PREVIEW_ROWS, network.n_nodes))

@@ -6,18 +6,18 @@ import streamlit as st
 
 from netemb.core.network import Network
 from netemb.models import MODELS
-from netemb.models.influence.model import allowed_views
-from netemb.models.parameters import Parameter
+from netemb.models.base import Model
 
 COLUMNS = 4
 
 
-def _widget(name: str, rule: Parameter, default: Any, key: str, network: Network) -> Any:
+def _widget(name: str, kind: type[Model], default: Any, key: str, network: Network) -> Any:
+    rule = kind.parameters()[name]
     label = name.replace("_", " ").capitalize().replace("Kl ", "KL ")
     common: dict[str, Any] = {"key": key, "help": rule.help, "persist_state": "session"}
     if rule.kind is tuple:
         common["key"] += network.hash
-        return st.multiselect(label, allowed_views(network), default, placeholder="All", **common)
+        return st.multiselect(label, kind().choices(name, network), default, placeholder="All", **common)
     if rule.kind is bool:
         return st.toggle(label, default, **common)
     if rule.kind is str:
@@ -43,9 +43,9 @@ def parameter_form(model: str, network: Network) -> dict[str, Any]:
         )
     defaults = (kind() if preset == "default" else kind.preset(preset)).settings()
     values = {}
-    for place, (name, rule) in enumerate(kind.parameters().items()):
+    for place, name in enumerate(kind.parameters()):
         if place % COLUMNS == 0:
             columns = st.columns(COLUMNS, vertical_alignment="bottom")
         with columns[place % COLUMNS]:
-            values[name] = _widget(name, rule, defaults[name], f"setting_{model}_{preset}_{name}", network)
+            values[name] = _widget(name, kind, defaults[name], f"setting_{model}_{preset}_{name}", network)
     return values

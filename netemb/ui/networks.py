@@ -21,8 +21,9 @@ class OpenNetwork:
     network: Network
     source: Source
 
-    def records(self) -> list[Record]:
-        return services.store().records(self.network.hash)
+    def records(self, output: str | None = None) -> list[Record]:
+        """Its stored runs, or those of them that have this output."""
+        return [record for record in services.store().records(self.network.hash) if output in (None, *record.outputs)]
 
 
 def version(name: str) -> int:
@@ -126,7 +127,14 @@ def pick_run(records: dict[str, Record]) -> Record:
 
 def show_facts(opened: OpenNetwork) -> None:
     network = opened.network
-    facts = [("nodes", f"{network.n_nodes:,}"), ("links", f"{network.n_links:,}")]
+    facts = [
+        ("nodes", f"{network.n_nodes:,}"),
+        ("linked pairs" if network.directed else "links", f"{network.n_links:,}"),
+    ]
+    if network.edge_list and network.directed:
+        facts.append(("directed links", f"{len(network.edge_list.ends):,}"))
+    if network.n_negative:
+        facts.append(("negative, which models leave out", f"{network.n_negative:,}"))
     facts.append(("attributes", f"{network.n_attributes:,}" if network.n_attributes else "no"))
     facts.append(("classes", f"{len(network.classes):,}" if network.classes else "no"))
     if network.homophily is not None:

@@ -1,4 +1,4 @@
-"""The Runs page: every stored run, to open, export, repeat or delete."""
+"""The Runs page: every stored run, to open, export, repeat, apply or delete."""
 
 from datetime import datetime
 from functools import partial
@@ -8,14 +8,14 @@ import streamlit as st
 
 from netemb.core.network import Network
 from netemb.evaluation.scores import TITLES
-from netemb.io.exports.formats import FORMATS, Exporter
-from netemb.maps.cache import Map
+from netemb.io.exports.formats import FORMATS
+from netemb.jobs.worker import Job
 from netemb.maps.projections import MAX_NODES
-from netemb.models import MODELS
 from netemb.runs.command import repeat_command
+from netemb.runs.exporting import RunExporter
 from netemb.runs.result import Record
 from netemb.runs.spec import setting_text
-from netemb.ui import map_view, networks, services, state, text, widgets
+from netemb.ui import applying, map_view, networks, services, state, text, widgets
 from netemb.ui.frame import page_link
 
 HEADLINES = {"linear_accuracy": "Accuracy", "nmi": "NMI", "micro_f1": "Micro-F1", "auc": "Link AUC"}
@@ -23,6 +23,7 @@ HEADLINES = {"linear_accuracy": "Accuracy", "nmi": "NMI", "micro_f1": "Micro-F1"
 
 def show() -> None:
     store = services.store()
+    applying.follow()
     for entry in store.unreadable():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.error(entry.reason)
@@ -63,20 +64,37 @@ def _details(record: Record) -> None:
     place = {"network": networks.key_of(record), "run": record.id}
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.write(f"{record.title}, on {record.source.name}", "name")
-        page_link("Explore", "Open", **place)
-        if MODELS[record.spec.model].uses_labels:
+        if "embedding" in record.outputs:
+            page_link("Explore", "Open", **place)
+        if "predictions" in record.outputs:
             page_link("Influence", **place)
         if widgets.confirmed_delete(record.id, "Delete this run?"):
             services.store().delete(record.id)
             state.put("run", None)
             st.rerun()
-    export_tab, score_tab, settings_tab = st.tabs(["Export and repeat", "Scores", "Settings"])
+    if not record.spec.is_current:
+        text.write(
+            "Another revision of this model made it, so it is never reused for today's runs, or averaged with them."
+        )
+    network = networks.open_network(place["network"], record.source).network
+    titles = ["What changed"] * bool(record.spec.applied_from) + [
+        "Export and repeat",
+        "New nodes",
+        "Scores",
+        "Settings",
+    ]
+    *changes_tab, export_tab, apply_tab, score_tab, settings_tab = st.tabs(titles)
+    for tab in changes_tab:
+        with tab:
+            applying.show_changes(services.result(record), network)
+    with apply_tab:
+        applying.show_form(record)
     with export_tab:
-        _export(record, networks.open_network(place["network"], record.source).network)
+        _export(record, network)
         if command := repeat_command(record):
             st.code(command, "bash", wrap_lines=True)
         else:
-            text.write("Its network came from Python, so no command repeats it.")
+            text.write("Its network came from Python or an upload, so no command repeats it.")
     with score_tab:
         rows = [
             (TITLES[key], 100 * score.value, 100 * score.floor, score.floor_name)
@@ -93,14 +111,14 @@ def _details(record: Record) -> None:
 
 def _export(record: Record, network: Network) -> None:
     result = services.result(record)
-    formats = [key for key, format in FORMATS.items() if format.needs in result.arrays]
+    formats = [key for key, format in FORMATS.items() if format.needs in (None, *record.outputs)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = FORMATS[st.selectbox("Format", formats, format_func=lambda key: FORMATS[key].title, width=320)]
-        method = st.selectbox("Positions from", ["PCA", "UMAP", "t-SNE"], width=140) if chosen.has_positions else "PCA"
-        found = services.maps().of_run(result, method)
-        ready = found if isinstance(found, Map) else None
+        is_placed = chosen.has_positions and "embedding" in record.outputs
+        method = st.selectbox("Positions from", ["PCA", "UMAP", "t-SNE"], width=140) if is_placed else "PCA"
+        found = services.maps().of_run(result, method) if is_placed else None
         refusal = chosen.refusal(network)
-        exporter = Exporter(result, network, lambda: ready)  # type: ignore[arg-type, return-value]
+        exporter = RunExporter(result, network, lambda: found)  # type: ignore[arg-type, return-value]
         st.download_button(
             "Download",
             partial(chosen.write, exporter),
@@ -108,11 +126,11 @@ def _export(record: Record, network: Network) -> None:
             on_click="ignore",
             type="primary",
             icon=":material/download:",
-            disabled=ready is None or bool(refusal),
+            disabled=isinstance(found, Job) or bool(refusal),
         )
     if refusal:
         st.warning(text.literal(refusal))
-    elif not isinstance(found, Map):
+    elif isinstance(found, Job):
         map_view.show_wait([found], "", "export")
-    sampled = chosen.has_positions and len(result.embedding) > MAX_NODES[method]
+    sampled = is_placed and network.n_nodes > MAX_NODES[method]
     text.write(chosen.names + (f" A random {MAX_NODES[method]:,} nodes get positions." if sampled else ""))

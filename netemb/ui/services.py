@@ -11,11 +11,11 @@ from cachetools import LRUCache, cached
 from netemb.core.network import Network
 from netemb.jobs.worker import Job, Worker
 from netemb.maps.cache import Maps
-from netemb.models import MODELS
+from netemb.models import DEFAULT_MODEL, MODELS
+from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Record, Result, Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
-from netemb.runs.training_job import TrainingJob
 
 OPEN_BYTES = 2_500_000_000
 Derived = TypeVar("Derived")
@@ -28,12 +28,12 @@ def store() -> Store:
 
 @st.cache_resource(show_spinner=False)
 def trainer() -> Worker:
-    return Worker(warm_up=MODELS["netvae"].load_libraries)
+    return Worker(warm_up=MODELS[DEFAULT_MODEL].load_libraries)
 
 
 @st.cache_resource(show_spinner=False)
 def maps() -> Maps:
-    made = Maps(store())
+    made = Maps(store().folder)
     made.warm_up()
     return made
 
@@ -52,7 +52,7 @@ def _weight(run: _OpenRun) -> int:
 # A click starts a new script thread while the old one runs on. The condition keeps both from reading one run.
 @cached(LRUCache(OPEN_BYTES, _weight), lambda record: (record.id, record.created), condition=threading.Condition())
 def _open(record: Record) -> _OpenRun:
-    return _OpenRun(store().result(record.id))
+    return _OpenRun(store().result(record.id, with_weights=False))
 
 
 def result(record: Record) -> Result:

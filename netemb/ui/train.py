@@ -8,17 +8,16 @@ from netemb.evaluation.splits import Split, link_split_refusal, usual_split
 from netemb.figures.colouring import Colouring, by_class, by_degree
 from netemb.figures.curves import loss_curves
 from netemb.figures.maps import Panel, empty_map, node_maps
-from netemb.models import MODELS
+from netemb.models import DEFAULT_RIVALS, FEATURED_MODELS, MODELS
 from netemb.models.base import MAX_SEED
-from netemb.runs.result import Record
+from netemb.runs.jobs import TrainingJob
+from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
-from netemb.runs.training_job import TrainingJob
 from netemb.ui import map_view, networks, progress, services, state, text, widgets
 from netemb.ui.forms import parameter_form
 from netemb.ui.frame import page_link
 from netemb.ui.networks import OpenNetwork
 
-FIRST_MODELS = ("netvae-plus", "netvae", "ovae")
 MAP_HEIGHT = 260
 LOSS_NOTE = "Each term on its own scale; hover for values."
 
@@ -30,7 +29,7 @@ def show() -> None:
     models = model_slot.multiselect(
         "Models",
         list(MODELS),
-        FIRST_MODELS,
+        FEATURED_MODELS,
         lambda key: MODELS[key].title,
         key="models",
         bind="query-params",
@@ -158,6 +157,24 @@ def _live(job: TrainingJob, opened: OpenNetwork, colouring: Colouring) -> None:
 def _finished(record: Record, opened: OpenNetwork, colouring: Colouring) -> None:
     result, model = services.result(record), record.spec.model
     text.write(record.spec.title, "name")
+    if result.outputs.embedding:
+        _map(result, opened, colouring)
+    widgets.score_tiles(record.scores, limit=2)
+    with st.container(horizontal=True):
+        if result.outputs.embedding:
+            page_link("Explore", run=record.id)
+        if result.outputs.predictions:
+            page_link("Influence", run=record.id)
+        else:
+            page_link("Compare", **{"second" if model in DEFAULT_RIVALS else "first": record.spec.title})
+    verb = "Applied" if record.spec.applied_from else "Trained"
+    with st.expander(f"{verb} in {record.seconds:.1f} s with seed {record.spec.seed}", type="compact"):
+        if result.losses:
+            widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)
+        text.write(f"Run {record.id}")
+
+
+def _map(result: Result, opened: OpenNetwork, colouring: Colouring) -> None:
     [found], jobs = map_view.maps_or_pca([result], "UMAP")
     panel = Panel("", found.method, found.nodes, found.positions)
     figure = node_maps([panel], colouring, opened.network.display_names, height=MAP_HEIGHT, legend=False)
@@ -165,16 +182,4 @@ def _finished(record: Record, opened: OpenNetwork, colouring: Colouring) -> None
     if jobs and jobs[0].active:
         note += " UMAP follows."
         progress.redraw_after(jobs[0])
-    widgets.chart(figure, f"map_{model}", note)
-    widgets.score_tiles(record.scores, limit=2)
-    with st.container(horizontal=True):
-        page_link("Explore", run=record.id)
-        if MODELS[model].uses_labels:
-            page_link("Influence", run=record.id)
-        else:
-            # Compare's second model is OVAE or SVD unless it is told otherwise.
-            page_link("Compare", **{"second" if model in ("ovae", "svd") else "first": record.spec.title})
-    with st.expander(f"Trained in {record.seconds:.1f} s with seed {record.spec.seed}", type="compact"):
-        if result.losses:
-            widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)
-        text.write(f"Run {record.id}")
+    widgets.chart(figure, f"map_{result.record.spec.model}", note)

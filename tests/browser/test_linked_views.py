@@ -71,7 +71,7 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     choose(page, "Colour by", "Degree")
     press(page, "3-D")
     assert traces(page, "explore_map", "chart._fullLayout.scene")[-1]["type"] == "scatter3d"
-    sizes = np.bincount(Store().result(Store().records()[0].id).arrays["modules"])
+    sizes = np.bincount(Store().result(Store().records()[0].id).outputs.communities.members)
     assert len(traces(page, "block_matrix")[0]["z"]) == np.count_nonzero(sizes)
     assert len(Store().records()) == 1
 

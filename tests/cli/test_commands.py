@@ -19,7 +19,7 @@ def test_train_writes_the_librarys_embedding_and_stores_the_run(tmp_path, karate
         table.to_numpy(np.float32), NetVAE(dimension=8, steps=9, random_state=2).fit(karate).embedding_
     )
     record = json.loads((out / "run.json").read_text())
-    assert (record["format_version"], record["spec"]["parameters"]["dimension"]) == (1, 8)
+    assert (record["format_version"], record["spec"]["parameters"]["dimension"]) == (2, 8)
     assert [stored.id for stored in Store().records()] == [record["id"]]
 
 

@@ -11,7 +11,7 @@ import pytest
 from command import netemb_command
 
 import netemb
-from netemb.runs.folder import check_folder, write_folder
+from netemb.runs.folder import TRAINED_FILES, check_folder, write_folder
 from netemb.runs.store import Store
 
 
@@ -89,7 +89,7 @@ def test_a_kill_at_any_step_leaves_the_old_run_or_the_new(is_shared, tmp_path, s
     if is_shared:
         (folder / "notes.txt").write_text("mine")
     for count in itertools.count(1):
-        check_folder(folder)
+        check_folder(folder, TRAINED_FILES)
         write_folder(old.result, old.network, folder)
         killed = train_until_rename(count, new.result, new.network, folder)
         found.append(run := netemb.open_run(folder))

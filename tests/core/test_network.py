@@ -32,7 +32,7 @@ def test_label_indices_are_kept_as_given():
     ("arguments", "cause"),
     [
         ({"adjacency": np.ones((2, 3))}, "2 x 3"),
-        ({"adjacency": -PATH}, "negative"),
+        ({"layers": {"foes": -PATH}}, "negative"),
         ({"adjacency": "edges.csv"}, "matrix of numbers"),
         ({"attributes": [[1], [np.nan], [2]]}, "missing"),
         ({"attributes": np.ones((2, 2))}, "3 rows"),

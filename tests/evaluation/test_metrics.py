@@ -14,7 +14,7 @@ from netemb import InputError, Network, precision_at_k
 from netemb.evaluation import scores
 from netemb.evaluation.groups import Contrast, cluster_names
 from netemb.evaluation.neighbours import disagreement, nearest, neighbour_lists
-from netemb.evaluation.reconstruction import ks_distance, reconstruct
+from netemb.evaluation.reconstruction import reconstruct
 from netemb.evaluation.verdict import difference
 from netemb.graph import pairs
 from netemb.maps import projections
@@ -66,11 +66,6 @@ def test_a_perfect_embedding_reconstructs_the_degrees():
     found = reconstruct(np.repeat(np.eye(3), [3, 5, 8], axis=0), network)
     assert found.score.value == 1
     assert np.array_equal(found.degrees, network.degrees)
-
-
-def test_ks_distance_equals_scipys(random):
-    first, second = random.poisson(3, 200), random.poisson(4, 300)
-    assert ks_distance(first, second) == pytest.approx(stats.ks_2samp(first, second).statistic)
 
 
 def test_cluster_accuracy_equals_the_best_permutation(random):

@@ -62,7 +62,7 @@ def test_no_cell_of_a_csv_starts_a_formula(format, exported):
 
 def test_csv_values(run, exported):
     assert np.array_equal(pd.read_csv(exported("csv"), index_col=0).to_numpy(np.float32), run.embedding)
-    np.testing.assert_allclose(pd.read_csv(exported("predictions"))["P(b)"], run.result.arrays["proba"][:, 1])
+    np.testing.assert_allclose(pd.read_csv(exported("predictions"))["P(b)"], run.result.predictions.proba[:, 1])
     np.testing.assert_allclose(pd.read_csv(exported("trace", node="+44")).share, run.explain("+44").sources.share)
 
 
@@ -92,7 +92,7 @@ def test_graphs(format, read, run, exported):
     assert [unquote(name) for name in graph] == NAMES
     assert (nx.to_scipy_sparse_array(graph) != run.network.adjacency).nnz == 0
     node = graph.nodes["+44"]
-    assert (node["predicted"], node["cluster"]) == ("=a", run.result.arrays["clusters"][1])
+    assert (node["predicted"], node["cluster"]) == ("=a", run.result.evaluation.clusters[1])
     assert node["x"] == pytest.approx(pd.read_csv(exported("projection")).x[1])
 
 

@@ -10,6 +10,7 @@ import pytest
 
 import netemb
 from netemb import InputError
+from netemb.core.attributes import column_origins
 from netemb.io.readers import content
 
 ROWS = [("Zoë", "Müller", "1.5"), ("Müller", "007", "2"), ("007", "7", "0.25"), ("7", "Zoë", "3"), ("NA", "7", "1")]
@@ -143,7 +144,7 @@ def test_the_report_accounts_for_every_record(saved):
     assert (report.repeats, report.reversed_pairs, report.self_loops, report.dropped_by_weight) == (1, 1, 1, 1)
     assert (report.blank_rows, report.unlinked_nodes) == (1, 3)
     assert (report.missing_from_node_table, report.missing_from_links) == (["e"], ["z"])
-    assert "undirected" in str(report)
+    assert "Links are undirected" not in str(report)
     assert links_of(netemb.load(edges)) == {frozenset("ab"): 3, frozenset("be"): 1}
 
 
@@ -206,14 +207,14 @@ def test_node_columns_become_attributes_by_kind(table, saved):
     assert rows["town = York"].tolist() == [1, 1, 0, 0, 0]
     assert rows["poker"].tolist() == [0, 0, 1, 1, 0]
     assert rows["joined"]["7"] - rows["joined"]["Zoë"] == 71
-    assert set(network.origins) == {"age", "town", "bio", "joined"}
+    assert set(column_origins(network.blocks)) == {"age", "town", "bio", "joined"}
 
 
 def test_guesses_can_be_overridden_by_name_or_number(saved):
     network = netemb.load(
         saved(PLAIN), saved(NODES, "nodes.csv"), class_column="TOWN", ignore=["bio", "6"], weight="none"
     )
-    assert (network.classes, set(network.origins)) == (["Leeds", "York"], {"age", "Group", "group_id"})
+    assert (network.classes, set(column_origins(network.blocks))) == (["Leeds", "York"], {"age", "Group", "group_id"})
     assert set(network.adjacency.data) == {1}
     with pytest.raises(InputError, match=r"'colour'.*age, town"):
         netemb.load(saved(PLAIN), saved(NODES, "nodes.csv"), class_column="colour")

@@ -9,7 +9,6 @@ from sklearn.base import clone
 from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError
 from netemb.evaluation import scores
 from netemb.evaluation.splits import Split
-from netemb.features.scaling import Features
 from netemb.models import model_class
 
 every_model = pytest.mark.parametrize("key", MODELS)
@@ -73,21 +72,8 @@ def test_a_loss_that_stops_being_finite_ends_the_run(karate, monkeypatch):
         NetVAE().fit(karate)
 
 
-def test_features_do_not_depend_on_a_columns_unit(random):
-    columns = np.hstack([random.poisson(0.3, (50, 4)), random.normal(size=(50, 2))])
-    plain, scaled = (Features.of(sparse.csr_array(columns * unit), 50) for unit in (1, [1, 10, 1e9, 1e-9, 1e9, 3]))
-    assert (plain.words.shape[1], plain.reals.shape[1]) == (4, 2)
-    np.testing.assert_allclose(plain.weighted().toarray(), scaled.weighted().toarray(), atol=1e-6)
-
-
 @pytest.mark.parametrize(("kind", "published_nmi"), [(NetVAE, 0.3459), (OVAE, 0.3266)])
 def test_citeseer_clusters_as_well_as_published(kind, published_nmi, public):
     network = public("citeseer")
     found = scores.clusters(kind().fit(network).embedding_, 6)
     assert scores.clustering(found, network.labels)["nmi"].value > published_nmi
-
-
-def test_common_words_stay_words_in_a_vocabulary_of_weights(random):
-    weights = random.random((60, 150)) * (random.random((60, 150)) < np.linspace(0.1, 0.7, 150))
-    assert Features.of(sparse.csr_array(weights), 60).reals.shape[1] == 0
-    assert Features.of(sparse.csr_array(weights[:, -5:]), 60).reals.shape[1] == 5

@@ -13,12 +13,13 @@ from strategies import networks
 
 import netemb
 from netemb import InfluenceModel, InputError, Network
+from netemb.core.matrices import dense
 from netemb.evaluation.splits import Split
 from netemb.graph import nearest as similar
 from netemb.graph.neighbourhood import neighbourhood
 from netemb.graph.roles import alike_in_role, ring_sequences, warping_distance
-from netemb.models.influence.strength import Strength
-from netemb.models.influence.views import Graph
+from netemb.graph.views import Graph
+from netemb.models.influence.strength import Strength, weighted_steps
 from netemb.models.influence.weights import mixture_weights, view_weights
 from netemb.runs.result import Source
 from netemb.runs.runner import run
@@ -132,10 +133,11 @@ def test_hidden_labels_change_no_output(small, visible):
         run(Spec.of(network, "influence", split=Split(known=0.2)), network, Source.named("test"))
         for network in (small, scrambled)
     )
-    for name in ("embedding", "proba", "influence", "view_weights", "class_scales"):
-        assert np.array_equal(first.arrays[name], second.arrays[name])
+    assert first.outputs.views.weights == second.outputs.views.weights
+    for name in [name for name in first.arrays if name.startswith(("outputs", "fitted"))]:
+        assert np.array_equal(dense(first.arrays[name]), dense(second.arrays[name])), name
     assert first.record.scores["micro_f1"].value > 0.8 > 0.2 > second.record.scores["micro_f1"].value
-    assert (first.arrays["scored_labels"][visible.known] == -1).all()
+    assert (first.evaluation.classified.truth[visible.known] == -1).all()
 
 
 def test_a_list_of_one_class_ranks_the_rest():
@@ -259,7 +261,10 @@ def test_s_learns_to_favour_pairs_that_agree(small, random):
     for _ in range(3):
         strength.learn(beliefs, np.full(240, 5, np.int8), False, True, random)
     across = small.labels[:, None] != small.labels
-    assert strength.weighted_steps().toarray()[across].sum() < 0.4 * graph.steps.toarray()[across].sum()
+    assert (
+        weighted_steps(graph.steps, strength.centres, strength.contexts).toarray()[across].sum()
+        < 0.4 * graph.steps.toarray()[across].sum()
+    )
 
 
 def test_similar_rows_are_exact_when_few_and_near_when_many(random, monkeypatch):

@@ -99,7 +99,7 @@ def test_a_push_finds_a_source_however_faint_when_it_is_the_only_one(as_if_large
 def test_the_command_states_the_residual_unless_asked_to_be_exact(as_if_large, capsys):
     run = netemb.train("planted", "influence", known=0.1, rounds=0)
     run.save()
-    node = run.network.names[np.argmin(run.result.arrays["seen_labels"])]
+    node = run.network.names[np.argmin(run.result.predictions.seen)]
     assert netemb_command("explain", run.id, node) == 0
     assert f"residual of {100 * run.explain(node).residual:.2g}%" in capsys.readouterr().out
     assert netemb_command("explain", run.id, node, "--exact", "--json") == 0
@@ -138,7 +138,7 @@ def test_pages_state_their_samples_and_still_find_a_node_outside_them(monkeypatc
     for app in (explore, compare):
         assert "a random 100 of 2,000 nodes are drawn" in page_text(app)
         assert "from outside the sample" in page_text(app)
-        assert app.dataframe[0].value.index.tolist() == nearest(runs[0].embedding, node)[0].tolist()
+        assert app.dataframe[0].value.index.tolist() == nearest(runs[0].result.directions, node)[0].tolist()
     assert "only the links among a random 500 of 2,000 nodes" in page_text(compare)
 
 
@@ -157,7 +157,7 @@ def test_the_influence_page_says_when_it_answers_by_local_push(least, is_known, 
     monkeypatch.setattr(explainer, "MIN_PUSH", least)
     run = netemb.train("planted", "influence", known=0.1, rounds=0)
     run.save()
-    node = np.flatnonzero((run.result.arrays["seen_labels"] >= 0) == is_known)[0]
+    node = np.flatnonzero((run.result.predictions.seen >= 0) == is_known)[0]
     said = page_text(opened("Influence", network="planted", node=str(node)))
     assert ("more than a trifle" if is_known and least > 1 else "Found by local push") in said
 

@@ -1,5 +1,7 @@
 """The fast path against the corrected equations, written out densely."""
 
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -8,10 +10,11 @@ from torch.distributions import MultivariateNormal, Normal, kl_divergence
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from netemb import OVAE, NetVAE, Network
-from netemb.features.scaling import Features
+from netemb.features.scaling import Scaler
 from netemb.models.netvae.encoder import FIRST_LOG_VARIANCE
-from netemb.models.netvae.layers import SparseInput, gaussian
+from netemb.models.netvae.layers import Dense, SparseInput, gaussian
 from netemb.models.netvae.mixture import VARIANCE_FLOOR
+from netemb.models.netvae.optimiser import RowWiseAdam
 
 COUNT, DIMENSION = 24, 5
 EVERYONE = np.arange(COUNT)
@@ -26,19 +29,20 @@ def network(random):
 
 
 def built(model, network, random):
-    module = model.set_params(dimension=DIMENSION, hidden=7, dropout=0.0).build(network, random).double()
+    data = model.training_data(network, Scaler.fit(network))
+    module = model.set_params(dimension=DIMENSION, hidden=7, dropout=0.0).build(data, random).double()
     for weight in module.parameters():
         weight.data += 0.3 * gaussian(random, *weight.shape)
-    return module
+    return module, data.batch(EVERYONE)
 
 
 def dense(matrix):
     return torch.from_numpy(matrix.toarray()).double()
 
 
-def dense_latent(module):
+def dense_latent(module, batch):
     first, _, last = module.encoder.layers
-    output = torch.relu(dense(module.rows) @ first.weight + first.bias) @ last.weight.T + last.bias
+    output = torch.relu(dense(batch.rows) @ first.weight + first.bias) @ last.weight.T + last.bias
     posterior = Normal(output[:, :DIMENSION], torch.exp(output[:, DIMENSION:] + FIRST_LOG_VARIANCE).sqrt())
     latent = posterior.mean + posterior.stddev * gaussian(np.random.default_rng(1), COUNT, DIMENSION)
     return latent, kl_divergence(posterior, Normal(0, 1)).sum()
@@ -80,9 +84,9 @@ def assert_same_value_and_gradient(fast, slow, weights):
 
 @pytest.mark.parametrize("covariance", ["diagonal", "full"])
 def test_every_netvae_term(network, random, covariance):
-    module = built(NetVAE(covariance=covariance), network, random)
-    decoder, features = module.decoder, Features.of(network.attributes, COUNT)
-    latent, prior = dense_latent(module)
+    module, batch = built(NetVAE(covariance=covariance), network, random)
+    decoder, features = module.decoder, batch.attributes
+    latent, prior = dense_latent(module, batch)
     membership = torch.softmax(latent @ decoder.to_modules.weight.T + decoder.to_modules.bias, dim=1)
     slow = {
         "prior": prior,
@@ -90,29 +94,32 @@ def test_every_netvae_term(network, random, covariance):
         "attributes": dense_rows_loss(decoder.attributes.outputs["attributes"], latent, features.words, features.reals),
         "energy": dense_energy(latent, membership, covariance),
     }
-    fast = module(EVERYONE, np.random.default_rng(1))
+    fast = module(batch, np.random.default_rng(1))
     assert fast.keys() == slow.keys()
     for name in slow:
         assert_same_value_and_gradient(fast[name] * COUNT, slow[name], list(module.parameters()))
 
 
 def test_batches_over_a_fresh_table_add_up_to_the_whole_structure_loss(network, random):
-    blocks = built(NetVAE(), network, random).decoder.blocks
+    blocks = built(NetVAE(), network, random)[0].decoder.blocks
     logits = gaussian(random, COUNT, DIMENSION).double().requires_grad_()
     membership = torch.softmax(logits, dim=1)
     blocks.remember(EVERYONE, membership)
-    fast = sum(blocks(batch, membership[batch]) for batch in np.array_split(random.permutation(COUNT), 5))
+    fast = sum(
+        blocks(batch, network.links[batch], membership[batch]) for batch in np.array_split(random.permutation(COUNT), 5)
+    )
     slow = dense_structure_loss(network, membership, blocks.block_rates())
     assert_same_value_and_gradient(fast, slow, [logits, blocks.log_affinity])
 
 
 def test_ovae_reconstructs_the_whole_row(network, random):
-    module, features = built(OVAE(), network, random), Features.of(network.attributes, COUNT)
-    latent, prior = dense_latent(module)
+    module, batch = built(OVAE(), network, random)
+    features = batch.attributes
+    latent, prior = dense_latent(module, batch)
     outputs = module.decoder.outputs
     links = binary_cross_entropy_with_logits(outputs["structure"].logits(latent), dense(network.links), reduction="sum")
     slow = prior + links + dense_rows_loss(outputs["attributes"], latent, features.words, features.reals)
-    fast = sum(module(EVERYONE, np.random.default_rng(1)).values()) * COUNT
+    fast = sum(module(batch, np.random.default_rng(1)).values()) * COUNT
     assert_same_value_and_gradient(fast, slow, list(module.parameters()))
 
 
@@ -122,3 +129,27 @@ def test_the_sparse_layers_gradient_is_the_dense_one_however_wide(width, random)
     layer = SparseInput(width, 4, random).double()
     slow = (dense(rows) @ layer.weight + layer.bias).sin().sum()
     assert_same_value_and_gradient(layer(rows).sin().sum(), slow, list(layer.parameters()))
+
+
+def test_the_optimiser_is_torchs_adam_and_a_written_out_rmsprop_on_the_touched_rows(random):
+    ours = torch.nn.Sequential(SparseInput(40, 4, random), torch.nn.Tanh(), Dense(4, 2, random))
+    theirs, rate = copy.deepcopy(ours), 0.05
+    wide, *others = theirs.parameters()
+    optimiser, adam = RowWiseAdam(ours, rate), torch.optim.Adam(others, rate, betas=(0.9, 0.99))
+    first, squares = wide.detach().clone(), {}
+    for _ in range(12):
+        rows = sparse.random_array((3, 40), density=0.05, format="csr", rng=random, dtype=np.float32)
+        optimiser.zero_grad()
+        (ours(rows) - 1).square().sum().backward()
+        optimiser.step()
+
+        theirs.zero_grad()
+        (theirs[1:](dense(rows).float() @ wide + theirs[0].bias) - 1).square().sum().backward()
+        adam.step()
+        for row in set(rows.indices):
+            squares.setdefault(row, []).append(wide.grad[row].square().mean().item())
+            mean_square = np.average(squares[row], weights=0.99 ** np.arange(len(squares[row]))[::-1])
+            wide.data[row] -= 2 * rate * wide.grad[row] / (mean_square**0.5 + 1e-8)
+    for found, expected in zip(ours.parameters(), theirs.parameters(), strict=True):
+        torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-5)
+    assert (wide != first).any(dim=1).sum() == len(squares) < 40

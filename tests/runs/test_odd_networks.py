@@ -24,8 +24,8 @@ def assert_finite(network, key, **split):
     for name, array in run.result.arrays.items():
         values = array.data if sparse.issparse(array) else array
         assert values.dtype.kind != "f" or np.isfinite(values).all(), name
-    if "graph_names" in run.result.arrays:
-        trace = run.explain(network.names[np.argmin(run.result.arrays["seen_labels"])])
+    if run.result.outputs.evidence:
+        trace = run.explain(network.names[np.argmin(run.result.predictions.seen)])
         assert trace.sources.share.sum() + trace.unexplained == pytest.approx(1)
         assert "nan" not in trace.sentence()
 

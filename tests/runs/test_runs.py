@@ -9,13 +9,14 @@ import netemb
 from netemb import InputError
 from netemb.benchmark.grid import Grid, Variant
 from netemb.benchmark.scoreboard import Scoreboard
+from netemb.core.matrices import dense
 from netemb.evaluation.splits import Split
 from netemb.jobs.worker import Job, Worker
+from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
-from netemb.runs.training_job import TrainingJob
 from netemb.ui.compare.sides import Side
 
 SOURCE = Source.named("karate")
@@ -61,7 +62,7 @@ def test_a_run_opens_whole_from_a_new_store(karate):
     again = Store().result(result.record.id)
     assert again.record == result.record
     assert again.arrays.keys() == result.arrays.keys()
-    assert all(np.array_equal(again.arrays[name], array) for name, array in result.arrays.items())
+    assert all(np.array_equal(dense(again.arrays[name]), dense(array)) for name, array in result.arrays.items())
     assert "torch" in again.record.versions
     assert Store().network(karate.hash).hash == karate.hash
 

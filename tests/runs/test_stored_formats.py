@@ -25,9 +25,9 @@ def test_a_store_opens_whole(version, monkeypatch, tmp_path):
     assert "nmi" in runs["netvae"].scores
 
     influence = runs["influence"]
-    node = int(np.argmin(influence.result.arrays["seen_labels"]))
+    node = int(np.argmin(influence.result.predictions.seen))
     np.testing.assert_allclose(
-        influence.explain(network.names[node]).classes.proba, influence.result.arrays["proba"][node]
+        influence.explain(network.names[node]).classes.proba, influence.result.predictions.proba[node]
     )
     for format in EXPORTS:
         influence.export(format, tmp_path / format, node=network.names[node])

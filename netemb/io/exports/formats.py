@@ -1,23 +1,22 @@
-"""A run in the formats that other tools read."""
+"""An embedding, a network or predictions in the formats that other tools read."""
 
 import io
 import re
 import zipfile
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 from urllib.parse import quote
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
+from netemb.core.edges import EdgeList
 from netemb.core.network import Network
 from netemb.core.resources import free_memory, memory_phrase
 from netemb.io.exports.tables import FOR_EXCEL, defused, embedding_lines, spreadsheet_csv, vector_lines
-from netemb.maps.cache import Map
-from netemb.runs.predictions import predictions
-from netemb.runs.result import Result
 
 # networkx holds the whole document, with an element for each node and link.
 XML_BYTES_EACH = 2_000
@@ -35,46 +34,60 @@ def _encoded(text: str, unsafe: str) -> str:
     )
 
 
-@dataclass(frozen=True)
-class Exporter:
-    """`find_map` is called only by the formats that hold positions."""
+def _for_xml(value: Any) -> Any:
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    return _encoded(value, f"[{_NOT_IN_XML}]") if isinstance(value, str) else value
 
-    result: Result
+
+def _filled(row: dict[Any, Any]) -> dict[Any, Any]:
+    return {key: value for key, value in row.items() if not pd.isna(value)}
+
+
+def _links_for_xml(network: Network) -> tuple[nx.Graph, pd.DataFrame]:
+    """An empty graph of the right kind, and its links: each pair once, unless that would lose something."""
+    listed = network.edge_list
+    if not listed or not (listed.directed or network.n_negative or {"times", "types"} & listed.arrays.keys()):
+        listed = EdgeList.of_matrix(network.adjacency, directed=False)
+    # GEXF keeps the word type for a link's direction.
+    edges = listed.table(network.names).rename(columns={"type": "link_type"}).map(_for_xml)
+    repeats = len(np.unique(listed.ends if listed.directed else np.sort(listed.ends), axis=0)) < len(edges)
+    kinds = (nx.DiGraph, nx.MultiDiGraph) if listed.directed else (nx.Graph, nx.MultiGraph)
+    return kinds[repeats](), edges
+
+
+class Exporter(ABC):
+    """A subclass gives what is to be written. Each format asks only for what it needs."""
+
     network: Network
-    find_map: Callable[[], Map]
 
-    @cached_property
+    @property
+    @abstractmethod
+    def embedding(self) -> np.ndarray: ...
+
+    @abstractmethod
     def nodes(self) -> pd.DataFrame:
-        """node, and whichever of name, class, cluster, module and the predictions the run has."""
-        network, arrays = self.network, self.result.arrays
-        table = pd.DataFrame({"node": network.names})
-        if network.display_names != network.names:
-            table["name"] = network.display_names
-        if network.labels is not None:
-            table["class"] = np.array([*network.classes, None], object)[network.labels]
-        table["cluster"] = arrays["clusters"]
-        if "modules" in arrays:
-            table["module"] = arrays["modules"]
-        if "proba" in arrays:
-            table = table.join(predictions(self.result, network).drop(columns=["node", "true"]))
-        return table
+        """A row for each node, starting with the column `node`."""
 
+    @abstractmethod
     def placed_nodes(self) -> pd.DataFrame:
-        found = self.find_map()
-        return self.nodes.join(pd.DataFrame(found.positions.astype(float), found.nodes, ["x", "y"]))
+        """The same with x and y, for the nodes that have a position."""
+
+    @abstractmethod
+    def predictions(self) -> pd.DataFrame: ...
 
     def embedding_csv(self) -> bytes:
-        return b"".join([FOR_EXCEL, *embedding_lines(map(defused, self.network.names), self.result.embedding)])
+        return b"".join([FOR_EXCEL, *embedding_lines(map(defused, self.network.names), self.embedding)])
 
     def npz(self) -> bytes:
         buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, names=np.array(self.network.names), embedding=self.result.embedding)
+        np.savez(buffer, allow_pickle=False, names=np.array(self.network.names), embedding=self.embedding)
         return buffer.getvalue()
 
     def word2vec(self) -> bytes:
         names = (_encoded(name, r"\s").encode() for name in self.network.names)
-        lines = (b"%b %b\n" % pair for pair in zip(names, vector_lines(self.result.embedding, " "), strict=True))
-        return b"".join([b"%d %d\n" % self.result.embedding.shape, *lines])
+        lines = (b"%b %b\n" % pair for pair in zip(names, vector_lines(self.embedding, " "), strict=True))
+        return b"".join([b"%d %d\n" % self.embedding.shape, *lines])
 
     def projector(self) -> bytes:
         def cell(value: object) -> str:
@@ -82,25 +95,20 @@ class Exporter:
                 _encoded(value, r'[^\S ]|^[=+@" -]') if isinstance(value, str) else "" if pd.isna(value) else str(value)
             )
 
-        rows = [self.nodes.columns, *self.nodes.map(cell).to_numpy()]
+        nodes = self.nodes()
+        rows = [nodes.columns, *nodes.map(cell).to_numpy()]
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("vectors.tsv", b"\n".join([*vector_lines(self.result.embedding, "\t"), b""]))
+            archive.writestr("vectors.tsv", b"\n".join([*vector_lines(self.embedding, "\t"), b""]))
             archive.writestr("metadata.tsv", "".join("\t".join(row) + "\n" for row in rows))
         return buffer.getvalue()
 
     def _graph(self) -> nx.Graph:
-        table = self.placed_nodes().map(
-            lambda value: _encoded(value, f"[{_NOT_IN_XML}]") if isinstance(value, str) else value
-        )
-        names, graph = table.pop("node").tolist(), nx.Graph()
+        table = self.placed_nodes().map(_for_xml)
+        names, (graph, edges) = table.pop("node").tolist(), _links_for_xml(self.network)
         for name, row in zip(names, table.rename(columns={"name": "label"}).to_dict("records"), strict=True):
-            graph.add_node(name, **{key: value for key, value in row.items() if not pd.isna(value)})
-        first, second = self.network.pairs.T
-        weights = self.network.adjacency[first, second].tolist()
-        graph.add_weighted_edges_from(
-            (names[i], names[j], weight) for i, j, weight in zip(first, second, weights, strict=True)
-        )
+            graph.add_node(name, **_filled(row))
+        graph.add_edges_from((row.pop("source"), row.pop("target"), _filled(row)) for row in edges.to_dict("records"))
         return graph
 
     def graphml(self) -> bytes:
@@ -121,10 +129,7 @@ class Exporter:
         return spreadsheet_csv(self.placed_nodes().dropna(subset="x"))
 
     def predictions_csv(self) -> bytes:
-        table, arrays = predictions(self.result, self.network), self.result.arrays
-        if "influence" not in table:
-            table = table.join(pd.DataFrame(arrays["proba"], columns=[f"P({name})" for name in arrays["classes"]]))
-        return spreadsheet_csv(table)
+        return spreadsheet_csv(self.predictions())
 
 
 @dataclass(frozen=True)
@@ -134,7 +139,8 @@ class Format:
     write: Callable[[Exporter], bytes]
     # How names are written, where they might not be exact.
     names: str = "Names are exact."
-    needs: str = "embedding"
+    # The output that a run must have for it.
+    needs: str | None = "embedding"
 
     @property
     def has_positions(self) -> bool:
@@ -143,7 +149,7 @@ class Format:
     def refusal(self, network: Network) -> str | None:
         if self.write not in (Exporter.gexf, Exporter.graphml):
             return None
-        need, free = network.nbytes + XML_BYTES_EACH * (network.n_nodes + network.n_links), free_memory(network)
+        need, free = network.nbytes + XML_BYTES_EACH * (network.n_nodes + len(network.edges)), free_memory(network)
         if need <= free:
             return None
         return f"This format would need {memory_phrase(need, free)}. Export the projection or the predictions instead."
@@ -164,11 +170,13 @@ FORMATS = {
         Exporter.projector,
         f"Tabs, line breaks and a leading =, +, -, @ or quote in names {_UNDO}",
     ),
-    "gexf": Format("Network as GEXF", "network.gexf", Exporter.gexf, f"Control characters in names {_UNDO}"),
+    "gexf": Format("Network as GEXF", "network.gexf", Exporter.gexf, f"Control characters in names {_UNDO}", None),
     "graphml": Format(
-        "Network as GraphML", "network.graphml", Exporter.graphml, f"Control characters in names {_UNDO}"
+        "Network as GraphML", "network.graphml", Exporter.graphml, f"Control characters in names {_UNDO}", None
     ),
     "projection": Format("Projection as CSV", "projection.csv", Exporter.projection_csv, _APOSTROPHE),
-    "predictions": Format("Predictions as CSV", "predictions.csv", Exporter.predictions_csv, _APOSTROPHE, "proba"),
+    "predictions": Format(
+        "Predictions as CSV", "predictions.csv", Exporter.predictions_csv, _APOSTROPHE, "predictions"
+    ),
 }
 TRACE_NAMES = _APOSTROPHE

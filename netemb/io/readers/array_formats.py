@@ -32,8 +32,9 @@ def read_matrix_market(file: File, options: ReadOptions) -> Draft:
     matrix = scipy_io.mmread(io.BytesIO(content), spmatrix=False)
     # The file lists one triangle, which SciPy mirrors.
     listed_part = sparse.tril(matrix) if symmetry != "general" and layout == "coordinate" else matrix
-    draft = matrix_draft(listed_part, first=1, two_kinds=options.layout == "incidence")
+    draft = matrix_draft(listed_part, first=1, two_kinds=options.is_incidence)
     draft.format = f"Matrix Market {draft.format}"
+    draft.directed = draft.directed and symmetry == "general"
     return draft
 
 
@@ -98,7 +99,7 @@ def _from_variables(arrays: Mapping[str, Any], options: ReadOptions, first: int)
     squares = [name for name, matrix in matrices.items() if matrix.shape[0] == matrix.shape[1] > 1]
     if name := first_named(matrices, ADJACENCY) or (squares[0] if len(squares) == 1 and named(PAIRS) is None else None):
         names = None if names is None else text_column(list(names)).str.strip()
-        draft = matrix_draft(arrays[name], names, None, first, options.layout == "incidence")
+        draft = matrix_draft(arrays[name], names, None, first, options.is_incidence)
     elif (pairs := named(PAIRS)) is not None and pairs.ndim == 2 and 2 in pairs.shape and pairs.dtype.kind in "iu":
         ends = pairs if pairs.shape[1] == 2 else pairs.T
         count = next(

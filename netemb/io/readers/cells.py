@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from netemb.core.errors import InputError, unknown
-from netemb.io.readers.options import NO_COLUMN
+from netemb.io.readers.options import NO_COLUMN, Hint
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"]
 _DECORATION = "[\\s\u00a0\u202f'’$€£¥%]"
@@ -81,17 +81,19 @@ def _comma_is_decimal(texts: pd.Series, commas: pd.Series, usual: bool | None) -
     return usual
 
 
-def days(cells: pd.Series) -> np.ndarray | None:
-    """Dates as days since 1970, NaN where blank. None unless one spelling fits them all, in one way only."""
+def dates(cells: pd.Series) -> np.ndarray | None:
+    """datetime64 in UTC, NaT where blank. None unless one spelling fits them all, in one way only."""
     filled, readings = cells[~is_missing(cells)], []
+    if filled.empty or not filled.head(1000).str.match(r"\d+[-/.]\w+[-/.]\d|.*[A-Za-z]{3}.* \d{4}").all():
+        return None
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         iso = re.match(r"\d{4}-\d\d-\d\d", filled.iloc[0])
         guesses = {guess_datetime_format(cell, first) for cell in filled.head(20) for first in (False, True)}
         for spelling in ["ISO8601"] if iso else filter(None, guesses):
-            dates = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
-            if dates[filled.index].notna().all() and not spelling.startswith(("%Y/%d", "%Y.%d")):
-                readings.append(((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float))
+            found = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
+            if found[filled.index].notna().all() and not spelling.startswith(("%Y/%d", "%Y.%d")):
+                readings.append(found.dt.tz_localize(None).to_numpy("datetime64[us]"))
     agree = readings and all(np.array_equal(readings[0], other, equal_nan=True) for other in readings)
     return readings[0] if agree else None
 
@@ -114,10 +116,14 @@ def chosen_column(wanted: Any, columns: Sequence[str], guess: str | None) -> str
     text = str(wanted)
     if text in columns:
         return text
+    if isinstance(wanted, Hint):
+        return first_named(columns, [word(text)]) or guess
     if text.casefold() in (NO_COLUMN, ""):
         return None
     if word(text) and (column := first_named(columns, [word(text)])):
         return column
     if text.isdecimal() and 1 <= int(text) <= len(columns):
         return columns[int(text) - 1]
+    if not columns:
+        raise InputError(f"There is no column {text!r}. If it is a node column, give the node table too.")
     raise unknown("column", text, columns)

@@ -30,6 +30,7 @@ class File:
 
     name: str
     stored: bytes
+    encoding: str | None = None
 
     @classmethod
     def at(cls, path: Path) -> "File":
@@ -74,8 +75,12 @@ class File:
     @cached_property
     def text(self) -> str:
         """With every line ended by a line feed."""
-        encoding = chardet.detect(self.content, max_bytes=len(self.content), prefer_superset=True)["encoding"]
-        text = self.content.decode(encoding) if encoding else "\0"
+        content = self.content
+        encoding = self.encoding or chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+        try:
+            text = content.decode(encoding).removeprefix("\ufeff") if encoding else "\0"
+        except UnicodeDecodeError as error:
+            raise InputError(f"Byte {error.start:,} is not {encoding} text. Set the encoding option.") from None
         if "\0" in text:
             raise InputError("This is a binary file of a kind that netemb does not read. Export it as CSV or GraphML.")
         return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

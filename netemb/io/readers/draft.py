@@ -11,7 +11,9 @@ import pandas as pd
 class Draft:
     """Links as they were listed, with repeats and self-loops still in.
 
-    ends: (records, 2) indices into `names`. weights, kinds: one per record.
+    ends: (records, 2) indices into `names`. weights, times, types: one per record.
+    directed: what the format says, if it does. two_way: in a directed file, the records that have no direction.
+    sides: the kinds of the sources and of the targets. kinds: one per name, from formats that give them.
     columns: text cells, one row per name, from formats that describe their nodes.
     attributes, labels: one row per name, from formats that hold them as arrays.
     """
@@ -19,6 +21,11 @@ class Draft:
     names: pd.Index
     ends: np.ndarray
     weights: np.ndarray | None = None
+    times: np.ndarray | None = None
+    types: pd.Series | None = None
+    directed: bool | None = None
+    two_way: np.ndarray | None = None
+    sides: tuple[str, str] | None = None
     kinds: pd.Series | None = None
     columns: pd.DataFrame | None = None
     attributes: Any = None
@@ -30,3 +37,4 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     chosen: dict[str, str | None] = field(default_factory=dict)
     link_columns: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)

@@ -1,19 +1,17 @@
 """A RawTable with one link to a row."""
 
-import numpy as np
 import pandas as pd
 
 from netemb.core.errors import InputError
 from netemb.io.readers import headers
-from netemb.io.readers.cells import chosen_column, first_named, is_missing, looks_numeric, numbers
+from netemb.io.readers.cells import chosen_column, looks_numeric
+from netemb.io.readers.direction import stated_direction
 from netemb.io.readers.draft import Draft
+from netemb.io.readers.link_columns import MAX_LINK_TYPES, describe_links
 from netemb.io.readers.matrix_table import read_matrix_table
 from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.raw_table import RawTable
-
-MAX_LINK_TYPES = 12
-# Seconds since 1970 have been above this since 1973.
-EARLIEST_TIMESTAMP = 1e8
+from netemb.io.readers.two_kinds import SIDES, are_two_kinds, side_names
 
 
 def read_table(raw: RawTable, options: ReadOptions) -> Draft:
@@ -70,6 +68,10 @@ def _edge_table(raw: RawTable, options: ReadOptions) -> Draft:
     )
     draft.chosen, draft.link_columns = {"source": source, "target": target}, columns
     describe_links(draft, table.drop(columns=[source, target]), options, raw.comma_is_decimal, named)
+    if draft.directed is None:
+        draft.directed = stated_direction(" ".join(fields) for _, fields in raw.above)
+    if options.two_kinds or (options.two_kinds is None and named and are_two_kinds(source, target)):
+        draft.sides = side_names(source, target) if named else SIDES
     return draft
 
 
@@ -91,58 +93,3 @@ def _refuse_ragged_top(raw: RawTable, ends: pd.DataFrame) -> None:
             raise InputError(
                 f"Line {line} has {len(fields)} filled field(s) where the others have {raw.cells.shape[1]}."
             )
-
-
-def describe_links(
-    draft: Draft, table: pd.DataFrame, options: ReadOptions, comma_is_decimal: bool | None = False, named: bool = True
-) -> None:
-    """Take weights and types from the other columns of the links."""
-    columns = draft.link_columns = draft.link_columns or table.columns.tolist()
-    guess = _weight_column(table, named)
-    weight = chosen_column(options.weight, columns, guess)
-    kind = chosen_column(options.link_type, columns, _type_column(table, named))
-    if ends := {weight, kind} - {None, *table.columns}:
-        raise InputError(f"The column {ends.pop()!r} holds the links' ends. Choose another.")
-    draft.chosen |= {"weight": weight, "link_type": kind}
-    if weight:
-        draft.weights = _weights(table[weight], comma_is_decimal, draft.notes)
-    if kind:
-        if (count := table[kind].str.casefold().nunique()) > MAX_LINK_TYPES:
-            raise InputError(f"The column {kind!r} has {count:,} link types, and the limit is {MAX_LINK_TYPES}.")
-        draft.kinds = table[kind]
-
-
-def _weight_column(table: pd.DataFrame, named: bool) -> str | None:
-    def mostly_numbers(column: str) -> bool:
-        top = table[column].head(2000)
-        return bool(looks_numeric(top[~is_missing(top)]).mean() > 0.5)
-
-    if named:
-        return first_named(filter(mostly_numbers, table.columns), headers.WEIGHTS)
-    if table.shape[1] and mostly_numbers(table.columns[0]):
-        is_time = np.nanmin(numbers(table.iloc[:2000, 0], True)) > EARLIEST_TIMESTAMP
-        return None if is_time else table.columns[0]
-    return None
-
-
-def _type_column(table: pd.DataFrame, named: bool) -> str | None:
-    def has_types(column: str) -> bool:
-        # Gephi's Type column says only whether a link is directed.
-        kinds = {kind.casefold() for kind in table[column].unique()} - {"", "directed", "undirected", "mixed"}
-        return 1 < len(kinds) <= MAX_LINK_TYPES
-
-    usual = [column for column in table.columns if named and first_named([column], headers.LINK_TYPES)]
-    return first_named(filter(has_types, usual), headers.LINK_TYPES)
-
-
-def _weights(cells: pd.Series, comma_is_decimal: bool | None, notes: list[str]) -> np.ndarray:
-    weights = numbers(cells, comma_is_decimal)
-    gaps = cells[np.isnan(weights)]
-    if len(wrong := gaps[~is_missing(gaps)]):
-        raise InputError(
-            f"Line {wrong.index[0]:,} has the weight {wrong.iloc[0]!r}, which is not a number. "
-            "Correct it, or set the weight column to 'none'."
-        )
-    if len(gaps):
-        notes.append(f"{len(gaps):,} links have no weight, and were given 1.")
-    return np.nan_to_num(weights, nan=1.0)

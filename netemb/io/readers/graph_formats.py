@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -15,7 +15,7 @@ from netemb.core.errors import InputError
 from netemb.io.readers.cells import as_text, text_column
 from netemb.io.readers.content import MAX_NESTING, File
 from netemb.io.readers.draft import Draft
-from netemb.io.readers.edge_table import describe_links
+from netemb.io.readers.link_columns import describe_links
 from netemb.io.readers.options import ReadOptions
 
 Record = Mapping[str, Any]
@@ -56,9 +56,16 @@ def records_draft(
 
 
 def graph_draft(
-    graph: nx.Graph, options: ReadOptions, kind: str = "networkx graph", name_key: str | None = None
+    graph: nx.Graph,
+    options: ReadOptions,
+    kind: str = "networkx graph",
+    name_key: str | None = None,
+    two_way: Collection[tuple[str, str]] = (),
 ) -> Draft:
-    """`name_key` is a node attribute to take the names from, if it names every node differently."""
+    """`name_key` is a node attribute to take the names from, if it names every node differently.
+
+    `two_way` holds the links of a directed graph that have no direction.
+    """
     names, nodes = [str(node) for node in graph], [dict(data) for _, data in graph.nodes(data=True)]
     own = [as_text(node.get(name_key)) for node in nodes]
     if all(own) and len(set(own)) == len(own):
@@ -68,7 +75,10 @@ def graph_draft(
     places = {node: at for at, node in enumerate(graph)}
     links = list(graph.edges(data=True))
     ends = [(places[first], places[second]) for first, second, _ in links]
-    return records_draft(names, nodes, ends, [data for _, _, data in links], options, kind)
+    draft = records_draft(names, nodes, ends, [data for _, _, data in links], options, kind)
+    draft.directed = graph.is_directed()
+    draft.two_way = np.array([(first, second) in two_way for first, second, _ in links], bool) if two_way else None
+    return draft
 
 
 def _without_drawing(draft: Draft) -> Draft:
@@ -78,17 +88,34 @@ def _without_drawing(draft: Draft) -> Draft:
     return draft
 
 
-def _checked_xml(file: File) -> str:
-    text, depth = file.text.lstrip(), 0
+def _checked_xml(file: File, default_key: str, link_key: str) -> tuple[str, set[tuple[str, str]]]:
+    """The text with one direction for all its links, as networkx refuses a mix; and a mix's undirected links.
+
+    The keys are the attributes in which the graph, and each link, give their direction.
+    """
+    text, depth, default = file.text.lstrip(), 0, "undirected"
+    has_arcs, two_way = False, set()
     try:
         for event, element in ElementTree.iterparse(io.StringIO(text), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > MAX_NESTING:
                 raise InputError(_TOO_DEEP)
+            tag = element.tag.rpartition("}")[2] if event == "start" else ""
+            if tag == "graph":
+                default = element.get(default_key, default)
+                has_arcs |= default == "directed"
+            elif tag == "edge" and element.get(link_key, default) in ("directed", "true"):
+                has_arcs = True
+            elif tag == "edge":
+                two_way.add((element.get("source"), element.get("target")))
             element.clear()
     except DefusedXmlException:
         raise InputError("It declares XML entities, which are never expanded. Remove its DOCTYPE.") from None
-    return text
+    text = re.sub(rf"""(<edge\b[^>]*?)\s{link_key}=["'](?:(?:un)?directed|mutual|true|false)["']""", r"\1", text)
+    if not has_arcs:
+        return text, set()
+    text = re.sub(rf"""(<graph\b[^>]*?)\s{default_key}=["']\w+["']""", r"\1", text)
+    return re.sub(r"<graph\b", f'<graph {default_key}="directed"', text), two_way
 
 
 def _refuse_deep_brackets(text: str) -> None:
@@ -99,20 +126,20 @@ def _refuse_deep_brackets(text: str) -> None:
 
 
 def read_graphml(file: File, options: ReadOptions) -> Draft:
-    text = re.sub(r'(<edge\b[^>]*?) directed="\w+"', r"\1", _checked_xml(file))
+    text, two_way = _checked_xml(file, "edgedefault", "directed")
     graph = nx.parse_graphml(text, force_multigraph=True)
     for _, node in graph.nodes(data=True):
         node |= {key: value for key, value in graph.graph["node_default"].items() if key not in node}
     # igraph numbers its nodes n0, n1, ..., and keeps the user's names in an attribute.
     numbered = all(node == f"n{at}" for at, node in enumerate(graph))
-    return _without_drawing(graph_draft(graph, options, "GraphML", "name" if numbered else None))
+    return _without_drawing(graph_draft(graph, options, "GraphML", "name" if numbered else None, two_way))
 
 
 def read_gexf(file: File, options: ReadOptions) -> Draft:
-    # networkx refuses a mix of directions, which does not matter here, and knows only two of the namespaces.
-    text = re.sub(r'(<edge\b[^>]*?) type="(?:un)?directed"', r"\1", _checked_xml(file))
+    text, two_way = _checked_xml(file, "defaultedgetype", "type")
+    # networkx knows only two of the namespaces.
     text = re.sub(r'xmlns="[^"]*gexf[^"]*"', 'xmlns="http://www.gexf.net/1.2draft"', text, count=1)
-    return graph_draft(nx.read_gexf(io.StringIO(text)), options, "GEXF")
+    return graph_draft(nx.read_gexf(io.StringIO(text)), options, "GEXF", None, two_way)
 
 
 def read_gml(file: File, options: ReadOptions) -> Draft:
@@ -133,13 +160,15 @@ class _Number(str):
 def read_node_link(file: File, options: ReadOptions) -> Draft:
     """d3's, networkx's, vis.js's and Cytoscape's layouts. networkx's reader would merge the names 1 and 1.0."""
     _refuse_deep_brackets(file.text)
-    document = json.loads(file.text, parse_int=_Number, parse_float=_Number)
-    document = {"links": document} if isinstance(document, list) else document.get("elements", document)
+    document: Any = json.loads(file.text, parse_int=_Number, parse_float=_Number)
+    document = {"links": document} if isinstance(document, list) else document
+    directed = _json_direction(document)
+    document = document.get("elements", document)
     if not isinstance(document, dict) or not {"links", "edges"} & set(document):
         raise InputError("Node-link JSON needs a list under 'links' or 'edges', and this has none.")
     nodes, links = (
         [_json_record(item) for item in items]
-        for items in (document.get("nodes", []), document.get("links", document.get("edges", [])))
+        for items in (document.get("nodes", []), document["links" if "links" in document else "edges"])
     )
     key = next((key for key in ("id", "key", "name", "label") if nodes and all(key in node for node in nodes)), None)
     names = [_json_name(node.pop(key)) if key else str(at) for at, node in enumerate(nodes)]
@@ -161,7 +190,17 @@ def read_node_link(file: File, options: ReadOptions) -> Draft:
         positions = [places.setdefault(_json_name(end), len(places)) for end in ends]
         names += list(places)[len(set(names)) :]
     nodes += [{}] * (len(names) - len(nodes))
-    return _without_drawing(records_draft(names, nodes, positions, links, options, "node-link JSON"))
+    draft = records_draft(names, nodes, positions, links, options, "node-link JSON")
+    draft.directed = draft.directed if directed is None else directed
+    return _without_drawing(draft)
+
+
+def _json_direction(document: Any) -> bool | None:
+    """As networkx says it, or graphology."""
+    if isinstance(document.get("directed"), bool):
+        return document["directed"]
+    options = document.get("options")
+    return {"directed": True, "undirected": False}.get(str(options.get("type"))) if isinstance(options, dict) else None
 
 
 def _json_record(item: Any) -> dict[str, Any]:

@@ -21,7 +21,8 @@ WEIGHTS = (
     "weight weights edgeweight combinedscore strength value score count frequency freq calls amount rating w n".split()
 )
 LINK_TYPES = "linktype edgetype relation relationship interaction layer kind type".split()
-_NEITHER_END = {*WEIGHTS, *LINK_TYPES, *"id index edgeid key date time timestamp datetime year unnamed0 label".split()}
+TIMES = "timestamp datetime date time createdat created unixtime ts when year".split()
+_NEITHER_END = {*WEIGHTS, *LINK_TYPES, *TIMES, *"id index edgeid key unnamed0 label".split()}
 _NUMBERED = re.compile(r"([^\W\d]*?)([1a])(?:id|name)?\n\1([2b])(?:id|name)?")
 _NODE_WORDS = set(
     "node nodeid id vertex name user userid person people friend contact member account customer supplier employee "

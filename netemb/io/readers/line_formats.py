@@ -4,6 +4,9 @@ import csv
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from netemb.core.errors import InputError
 from netemb.io.readers.content import MAX_NODES, File, refuse_past
 from netemb.io.readers.draft import Draft
@@ -23,6 +26,7 @@ def read_pajek(file: File, options: ReadOptions) -> Draft:
     labels: list[str] = []
     ends: list[tuple[int, int]] = []
     links: list[dict[str, Any]] = []
+    two_way: list[bool] = []
     section, matrix_row, first_mode = "", 0, 0
 
     def vertex(field: str, line: int) -> int:
@@ -53,12 +57,19 @@ def read_pajek(file: File, options: ReadOptions) -> Draft:
                 if float(weight):
                     ends.append((vertex(str(matrix_row), line), vertex(str(column), line)))
                     links.append({"weight": weight})
+        two_way += [section.startswith("*edges")] * (len(ends) - len(two_way))
     if section in ("*network", "*vertices"):
         raise InputError("It ends before any *Edges or *Arcs section, so it may be cut off.")
     if len(set(labels)) == len(labels):
-        return records_draft(labels, [{}] * len(labels), ends, links, options, "Pajek")
-    numbers = [str(number) for number in range(1, len(labels) + 1)]
-    return records_draft(numbers, [{"name": label} for label in labels], ends, links, options, "Pajek")
+        draft = records_draft(labels, [{}] * len(labels), ends, links, options, "Pajek")
+    else:
+        numbers = [str(number) for number in range(1, len(labels) + 1)]
+        draft = records_draft(numbers, [{"name": label} for label in labels], ends, links, options, "Pajek")
+    if section != "*matrix":
+        draft.directed, draft.two_way = not all(two_way), np.array(two_way, bool)
+    if first_mode:
+        draft.kinds = pd.Series(np.where(np.arange(len(labels)) < first_mode, "first mode", "second mode"), draft.names)
+    return draft
 
 
 def read_sif(file: File, options: ReadOptions) -> Draft:

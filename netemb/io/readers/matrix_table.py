@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netemb.core.edges import has_direction
 from netemb.core.errors import InputError
 from netemb.io.readers.cells import is_missing, looks_numeric, numbers
 from netemb.io.readers.content import MAX_NODES, refuse_past
 from netemb.io.readers.draft import Draft
 from netemb.io.readers.headers import header_above, named_ends, numbered_ends
-from netemb.io.readers.options import ReadOptions
+from netemb.io.readers.options import ReadOptions, is_given
 from netemb.io.readers.raw_table import RawTable
 
 SAMPLE = 200
@@ -46,15 +47,21 @@ def matrix_draft(matrix: Any, rows: Any = None, columns: Any = None, first: int 
         rows, columns = "row " + rows, "column " + columns
     names = rows.union(columns, sort=False)
     ends = np.column_stack([names.get_indexer(rows)[entries.row], names.get_indexer(columns)[entries.col]])
-    kind = "adjacency matrix" if rows.isin(columns).any() else "incidence matrix, whose rows and columns are both nodes"
-    return Draft(names, ends, None if (entries.data == 1).all() else entries.data.astype(float), format=kind)
+    draft = Draft(names, ends, None if (entries.data == 1).all() else entries.data.astype(float))
+    if rows.isin(columns).any():
+        draft.format = "adjacency matrix"
+        draft.directed = has_direction(sparse.csr_array((entries.data, tuple(ends.T)), shape=(len(names),) * 2))
+    else:
+        draft.format, draft.directed = "incidence matrix, whose rows and columns are both nodes", False
+        draft.kinds = pd.Series(np.where(names.isin(rows), "row", "column"), names, dtype=str)
+    return draft
 
 
 def read_matrix_table(raw: RawTable, options: ReadOptions) -> Draft | None:
     """None if the grid is better read as a table of links."""
     forced = options.layout in ("adjacency", "incidence")
     top = raw.headers or raw.row(0)
-    wants_edges = options.layout == "edges" or options.source or options.target or named_ends(top)
+    wants_edges = options.layout == "edges" or named_ends(top) or any(map(is_given, (options.source, options.target)))
     if wants_edges and not forced:
         return None
     body, columns = raw.cells, raw.headers if raw.headers and any(raw.headers) else None
@@ -83,7 +90,7 @@ def read_matrix_table(raw: RawTable, options: ReadOptions) -> Draft | None:
             f"The matrix ends at line {body.index[-1]:,}, after {len(body):,} of its {body.shape[1]:,} rows. "
             "If it is not cut off, set the layout to 'incidence'."
         )
-    return matrix_draft(values, rows, columns, two_kinds=options.layout == "incidence")
+    return matrix_draft(values, rows, columns, two_kinds=options.is_incidence)
 
 
 def _loosely(name: str) -> str:

@@ -1,5 +1,7 @@
 """What each node column is for: the class, a display name, or attributes of one kind."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,8 +9,10 @@ import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
+from netemb.core.attributes import MIN_VECTOR_LENGTH, Block, are_vectors
 from netemb.core.labels import classes_of
-from netemb.io.readers.cells import chosen_column, days, first_named, is_missing, looks_numeric, numbers, word
+from netemb.core.matrices import finite_csr
+from netemb.io.readers.cells import chosen_column, dates, first_named, is_missing, looks_numeric, numbers, word
 from netemb.io.readers.options import ReadOptions
 
 CLASSES = (
@@ -28,6 +32,9 @@ class NodeData:
     arguments: dict = field(default_factory=dict)
     uses: dict[str, str] = field(default_factory=dict)
     chosen: dict[str, str | None] = field(default_factory=dict)
+    ignored: list[str] = field(default_factory=list)
+    # Of two kinds of node, the one that the table is about.
+    kind: str | None = None
 
 
 def interpret(table: pd.DataFrame, named: bool, options: ReadOptions, comma_is_decimal: bool | None) -> NodeData:
@@ -47,26 +54,41 @@ def interpret(table: pd.DataFrame, named: bool, options: ReadOptions, comma_is_d
     if display:
         data.arguments["display_names"] = table[display].where(table[display] != "", table.index)
 
-    blocks, words, origins, kept = [], [], [], {}
-    for column in columns:
+    data.ignored = [column for column in columns if column in ignored - {label, display}]
+    blocks, kept = _vector_blocks(table[[column for column in rest if column != display]], comma_is_decimal), {}
+    data.uses = {name: "part of a vector" for block in blocks for name in block.names or ()}
+    for column in [column for column in columns if column not in data.uses]:
         if column in (label, display):
             data.uses[column] = "class" if column == label else "display name"
             continue
         if column in ignored:
             data.uses[column] = "ignored, and not stored"
             continue
-        values, block, names, data.uses[column] = _attributes(table[column], comma_is_decimal)
+        values, block, data.uses[column] = _attributes(table[column], comma_is_decimal)
         kept[column] = values
         if label and _restates(table[column], table[label]):
             data.uses[column] = "not used, as it restates the class"
         elif block is not None:
             blocks.append(block)
-            words += names
-            origins += [column] * len(names)
-    if blocks:
-        data.arguments |= {"attributes": sparse.hstack(blocks, format="csr"), "vocabulary": words, "origins": origins}
-    data.arguments["columns"] = pd.DataFrame(kept, index=table.index)
+    data.arguments |= {"attributes": blocks, "columns": pd.DataFrame(kept, index=table.index)}
     return data
+
+
+def _vector_blocks(table: pd.DataFrame, comma_is_decimal: bool | None) -> list[Block]:
+    """Columns such as emb_0 to emb_767 are one vector. A node that has none gets the medians."""
+    blocks, families = [], defaultdict(list)
+    for column in table.columns:
+        if numbered := re.fullmatch(r"(\D*)\d+", column):
+            families[numbered[1]].append(column)
+    for names in families.values():
+        if len(names) >= MIN_VECTOR_LENGTH and looks_numeric(table[names[0]].head(1000)).any():
+            values = np.column_stack([numbers(table[name], comma_is_decimal) for name in names])
+            gaps = np.isnan(values)
+            if not gaps.all(axis=0).any() and are_vectors(
+                values := np.where(gaps, np.nanmedian(values, axis=0), values)
+            ):
+                blocks.append(Block("vectors", values.astype(np.float32), names, names))
+    return blocks
 
 
 def _could_be_classes(cells: pd.Series) -> bool:
@@ -106,50 +128,52 @@ def _restates(cells: pd.Series, classes: pd.Series) -> bool:
     return bool(pairs["cell"].is_unique and pairs["class"].is_unique)
 
 
-def _attributes(
-    cells: pd.Series, comma_is_decimal: bool | None
-) -> tuple[pd.Series, sparse.csr_array | None, list[str], str]:
-    """The column's typed values, its attributes with their names, and its kind in words."""
+def _attributes(cells: pd.Series, comma_is_decimal: bool | None) -> tuple[pd.Series, Block | None, str]:
+    """The column's typed values, its attributes, and its use in words."""
     name, filled = str(cells.name), cells[~is_missing(cells)]
     texts = cells.replace("", None)
     if filled.empty:
-        return texts, None, [], "not used, as it is blank"
+        return texts, None, "not used, as it is blank"
     is_key = name.casefold().replace("_", " ").split()[-1] in ("id", "index", "key") or name.endswith(("Id", "ID"))
     if is_key and filled.nunique() > 0.9 * len(filled):
-        return texts, None, [], "not used, as it is an identifier"
+        return texts, None, "not used, as it is an identifier"
 
-    distinct = pd.Series(filled.unique(), dtype=str)
-    values, kind = (
-        days(cells) if distinct.str.match(r"\d+[-/.]\w+[-/.]\d|.*[A-Za-z]{3}.* \d{4}").all() else None,
-        "date",
-    )
-    if values is None and looks_numeric(filled).mean() > 0.8:
-        values, kind = numbers(cells, comma_is_decimal), "number"
+    values, use = None, "number"
+    if (moments := dates(cells)) is not None:
+        values, use = (moments - np.datetime64(0, "D")) / np.timedelta64(1, "D"), "date"
+    elif looks_numeric(filled).mean() > 0.8:
+        values = numbers(cells, comma_is_decimal)
     if values is not None and not np.isnan(values).all():
         gaps = int(np.isnan(values).sum())
-        block = sparse.csr_array(np.nan_to_num(values, nan=np.nanmedian(values))[:, None])
-        kind += f", with the median for {gaps:,} cells that hold none" if gaps else ""
-        return texts if kind.startswith("date") else pd.Series(values, cells.index), block, [name], kind
+        column = sparse.csr_array(np.nan_to_num(values, nan=np.nanmedian(values))[:, None])
+        typed = texts if use == "date" else pd.Series(values, cells.index)
+        use += f", with the median for {gaps:,} cells that hold none" if gaps else ""
+        return typed, Block("numbers", column, [name], [name]), use
 
-    wordy = filled.str.count(r"[\s,;|]+").mean() >= 1
+    wordy, distinct = filled.str.count(r"[\s,;|]+").mean() >= 1, filled.nunique()
     if (
-        len(distinct) <= MAX_CATEGORIES
-        and len(distinct) <= max(len(filled) / 2, 0 if wordy else min(5, len(filled)))
+        distinct <= MAX_CATEGORIES
+        and distinct <= max(len(filled) / 2, 0 if wordy else min(5, len(filled)))
         and filled.str.count(r"\s+").mean() < 4
     ):
-        codes, categories = classes_of(cells)
-        rows = np.flatnonzero(codes >= 0)
-        block = sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(cells), len(categories)))
-        return texts, block, [f"{name} = {category}" for category in categories], "categories"
-    if not wordy and len(distinct) > 0.9 * len(filled):
-        return texts, None, [], "not used, as nearly every node has its own value"
-    return texts, *_words(cells)
-
-
-def _words(cells: pd.Series) -> tuple[sparse.csr_array | None, list[str], str]:
-    counter = CountVectorizer(max_features=MAX_WORDS, stop_words="english", binary=True)
+        return texts, category_block(cells), "categories"
+    if not wordy and distinct > 0.9 * len(filled):
+        return texts, None, "not used, as nearly every node has its own value"
     try:
-        block = sparse.csr_array(counter.fit_transform(cells))
+        return texts, word_block(cells), "words"
     except ValueError:
-        return None, [], "not used, as it has no words"
-    return block, counter.get_feature_names_out().tolist(), "words"
+        return texts, None, "not used, as it has no words"
+
+
+def category_block(cells: pd.Series) -> Block:
+    codes, categories = classes_of(cells)
+    rows = np.flatnonzero(codes >= 0)
+    values = sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(cells), len(categories)))
+    names = [f"{cells.name} = {category}" for category in categories]
+    return Block("categories", finite_csr(values, "The categories"), names, [str(cells.name)] * len(names))
+
+
+def word_block(cells: pd.Series, vocabulary: list[str] | None = None) -> Block:
+    counter = CountVectorizer(max_features=MAX_WORDS, stop_words="english", binary=True, vocabulary=vocabulary)
+    values, words = counter.fit_transform(cells), counter.get_feature_names_out().tolist()
+    return Block("words", finite_csr(values, "The words"), words, [str(cells.name)] * len(words))

@@ -1,11 +1,20 @@
 """The choices that override what a reader would guess. The command's flags derive from these."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from netemb.core.errors import unknown
+from netemb.core.errors import InputError, unknown
 
 NO_COLUMN = "none"
+
+
+class Hint(str):
+    """A column to take if the table has it. Otherwise the reader guesses as usual."""
+
+
+def is_given(column: str | None) -> bool:
+    return bool(column) and not isinstance(column, Hint)
 
 
 def _option(help: str, default: Any = None, choices: tuple[str, ...] = ()) -> Any:
@@ -20,14 +29,17 @@ class ReadOptions:
     target: str | None = _option("The column of each link's second node.")
     weight: str | None = _option("The column of link weights, or 'none'.")
     link_type: str | None = _option("The column whose values become separate influence views, or 'none'.")
+    time: str | None = _option("The column of each link's date or time, or 'none'.")
+    directed: bool | None = _option("Whether a link runs from its source to its target.")
+    two_kinds: bool | None = _option("Whether sources and targets are two kinds of node, such as users and films.")
     header: bool | None = _option("Whether the edge table starts with a header.")
     layout: str | None = _option("What the table is.", choices=("edges", "adjacency", "incidence"))
-    negative: str = _option(
-        "With negative weights: keep every link without weights, drop those links, or use absolute values.",
-        "unweighted",
-        ("unweighted", "drop", "absolute"),
+    negative: str | None = _option(
+        "Negative weights: keep their sign (the default), use no weights, drop those links, or use absolute values.",
+        choices=("signed", "unweighted", "drop", "absolute"),
     )
     sheet: str | None = _option("The workbook's sheet of links.")
+    encoding: str | None = _option("The text files' encoding, such as cp1252.")
     node_id: str | None = _option("The node table's column of names.")
     node_header: bool | None = _option("Whether the node table starts with a header.")
     class_column: str | None = _option("The node column of classes, or 'none'.")
@@ -40,6 +52,12 @@ class ReadOptions:
             value, choices = getattr(self, option.name), option.metadata["choices"]
             if choices and value is not None and value not in choices:
                 raise unknown(option.name, value, choices)
+            if option.type == bool | None and value not in (None, True, False):
+                raise InputError(f"{option.name} must be True or False, not {value!r}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"Unknown encoding {self.encoding!r}. Give one such as utf-8 or cp1252.") from None
 
     @classmethod
     def of(cls, **given: Any) -> "ReadOptions":
@@ -48,13 +66,38 @@ class ReadOptions:
             raise unknown("reading option", name, names)
         return cls(**given)
 
+    @property
+    def is_incidence(self) -> bool:
+        """Whether a matrix's rows and columns are different nodes."""
+        return self.layout == "incidence" or bool(self.two_kinds)
+
+    def changes(self) -> dict[str, Any]:
+        return {
+            item.name: getattr(self, item.name) for item in fields(self) if getattr(self, item.name) != item.default
+        }
+
+    def remembered(self, chosen: Mapping[str, str | None], ignored: Collection[str]) -> dict[str, Any]:
+        """For `Network.reading`. Columns go by their headers, as a later file may have them in another order."""
+        given = {name: value for name, value in self.changes().items() if not isinstance(value, Hint | tuple)}
+        return {
+            "given": {name: chosen[name] or NO_COLUMN if name in chosen else value for name, value in given.items()},
+            "guessed": {name: column for name, column in chosen.items() if column and name not in given},
+            "ignored": sorted({*ignored, *(str(column) for column in self.ignore if isinstance(column, Hint))}),
+        }
+
+    def following(self, reading: Mapping[str, Any]) -> "ReadOptions":
+        """With whatever these leave open settled as it was for an earlier version of the network."""
+        guessed = {name: Hint(column) for name, column in reading.get("guessed", {}).items()}
+        ignore = (*self.ignore, *map(Hint, reading.get("ignored", ())))
+        return ReadOptions(**guessed | reading.get("given", {}) | self.changes() | {"ignore": ignore})
+
     def flags(self) -> list[str]:
         """The command's flags for whatever is not left to the default."""
         flags = []
-        for option in fields(self):
-            value, name = getattr(self, option.name), option.name.replace("_", "-")
+        for option, value in self.changes().items():
+            name = option.replace("_", "-")
             if isinstance(value, bool):
                 flags.append(f"--{name}" if value else f"--no-{name}")
-            elif value != option.default:
+            else:
                 flags += [f"--{name}={item}" for item in (value if isinstance(value, tuple) else [value])]
         return flags

@@ -6,11 +6,11 @@ from typing import Any
 from netemb.core.errors import listed
 from netemb.core.network import Network
 
-UNDIRECTED = "Links are treated as undirected."
 _ROLES = {
     "source": "source",
     "target": "target",
     "weight": "weight",
+    "time": "time",
     "link_type": "link type",
     "node_id": "node name",
     "class_column": "class",
@@ -39,6 +39,9 @@ class Report:
     classes: list[str]
     labelled_nodes: int
     weighted: bool
+    directed: bool
+    negative_links: int
+    kinds: list[str]
     views: list[str]
     repeats: int = 0
     reversed_pairs: int = 0
@@ -63,13 +66,16 @@ class Report:
             "attributes": network.n_attributes,
             "classes": network.classes,
             "labelled_nodes": len(network.known),
-            "weighted": bool((network.adjacency.data != 1).any()),
+            "weighted": bool(network.n_negative or (network.adjacency.data != 1).any()),
+            "directed": network.directed,
+            "negative_links": network.n_negative,
+            "kinds": [] if network.kinds is None else [kind for kind in network.kinds.categories if kind],
             "views": list(network.layers),
         }
         return cls(**facts | more)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"treated_as": "undirected"}
+        return asdict(self) | {"treated_as": "directed" if self.directed else "undirected"}
 
     def counts(self) -> list[tuple[str, int]]:
         return [(meaning, getattr(self, name)) for name, meaning in _COUNTS.items()]
@@ -77,9 +83,12 @@ class Report:
     def sentences(self) -> list[str]:
         """Everything but the counts and the node columns."""
         lines = [f"Read as: {'; '.join(self.formats)}."] if self.formats else []
-        lines.append(
-            UNDIRECTED + (" Repeats add their weights, and two directions keep the larger." if self.weighted else "")
-        )
+        direction = "Links are undirected."
+        if self.directed:
+            direction = "Links are directed. That is kept, though the count and the models take a pair as one link."
+        lines.append(direction + " Repeats add their weights, and two directions keep the larger." * self.weighted)
+        if self.kinds:
+            lines.append(f"Kinds of node: {listed(self.kinds)}.")
         if roles := [f"{column} as {_ROLES[role]}" for role, column in self.chosen.items() if column]:
             lines.append(f"Columns: {', '.join(roles)}.")
         if self.classes:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from netemb.core.network import Network
+from netemb.graph.views import role_graph, view_stream
 from netemb.models.base import Listener
-from netemb.models.influence.views import build_graphs
 from netemb.models.parameters import device_parameter, parameter
 from netemb.models.semi_supervised import SemiSupervisedModel
 
@@ -39,7 +39,7 @@ class GCN(SemiSupervisedModel):
         from torch.nn import ModuleList, functional
 
         from netemb.models.baselines.convolution import convolution, normalised_graph
-        from netemb.models.torch_loop import descend, input_rows, seeded
+        from netemb.models.torch_loop import adam, descend, input_rows, seeded
 
         assert network.labels is not None
         known = torch.from_numpy(network.known).to(self.device)
@@ -60,9 +60,8 @@ class GCN(SemiSupervisedModel):
             def losses() -> dict[str, torch.Tensor]:
                 return {"labels": functional.cross_entropy(forward(0.5)[1][known], labels)}
 
-            descend(
-                [*first.parameters(), *second.parameters()], losses, self.epochs, self.learning_rate, listener, 5e-4
-            )
+            optimiser = adam([*first.parameters(), *second.parameters()], self.learning_rate, 5e-4)
+            descend(optimiser, losses, self.epochs, listener)
             embedding, logits = (output.detach().cpu() for output in forward(0))
         self.proba_ = logits.double().softmax(dim=1).numpy()
         return embedding.numpy()
@@ -77,5 +76,5 @@ class NGCN(GCN):
         return (1.5 + len(network.layers)) * super()._working_bytes(network)
 
     def _graphs(self, network: Network, random: np.random.Generator) -> list[sparse.csr_array]:
-        [role] = build_graphs(network, ["structure"], {}, 1, random)
+        role = role_graph(network.links, view_stream(int(random.integers(2**32)), "structure"))
         return [network.links, role.steps + role.steps.T, *network.layers.values()]

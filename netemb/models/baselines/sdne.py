@@ -36,8 +36,7 @@ class SDNE(Model):
         import torch
         from torch import nn
 
-        from netemb.models.netvae.training import node_batches
-        from netemb.models.torch_loop import descend, seeded, sparse_tensor
+        from netemb.models.torch_loop import adam, descend, node_batches, seeded, sparse_tensor
 
         links, n_nodes = network.links.astype(np.float32), network.n_nodes
         batches = node_batches(n_nodes, BATCH, random)
@@ -58,5 +57,7 @@ class SDNE(Model):
                     "first order": self.alpha * (latent - partners).square().sum() / len(nodes),
                 }
 
-            descend([*encoder.parameters(), *decoder.parameters()], losses, self.steps, self.learning_rate, listener)
+            descend(
+                adam([*encoder.parameters(), *decoder.parameters()], self.learning_rate), losses, self.steps, listener
+            )
             return encoder(sparse_tensor(links).to(self.device)).detach().cpu().numpy()

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from netemb.core.network import Network
-from netemb.features.scaling import content_rows
+from netemb.features.content import Content
 from netemb.graph.walks import transitions
 from netemb.models.base import Listener, Model, Step
 from netemb.models.parameters import parameter
@@ -34,7 +34,7 @@ class TADW(Model):
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         step, rank, ridge = transitions(network.adjacency), self.dimension // 2, self.penalty / 2
-        text = normalize(content_rows(network, TEXT_DIMENSION, random).astype(float), axis=0)
+        text = normalize(Content.fit(network, TEXT_DIMENSION, random)[1].astype(float), axis=0)
         text_spread, text_axes = np.linalg.eigh(text.T @ text)
         reached = (step @ text + step @ (step @ text)) / 2
         mixing = random.standard_normal((text.shape[1], rank))

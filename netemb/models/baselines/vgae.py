@@ -37,7 +37,7 @@ class VGAE(Model):
         import torch
 
         from netemb.models.baselines.convolution import VariationalEncoder, normalised_graph
-        from netemb.models.torch_loop import descend, input_rows, seeded
+        from netemb.models.torch_loop import adam, descend, input_rows, seeded
 
         with seeded(random, self.device):
             rows, graph = input_rows(network).to(self.device), normalised_graph(network.links).to(self.device)
@@ -49,7 +49,7 @@ class VGAE(Model):
                 terms = {"structure": module.recon_loss(latent, links, others), "prior": module.kl_loss() / len(latent)}
                 return terms | self._further_losses(module, latent)
 
-            descend(module.encoder.parameters(), losses, self.epochs, self.learning_rate, listener)
+            descend(adam(module.encoder.parameters(), self.learning_rate), losses, self.epochs, listener)
             return module.eval().encode(rows, graph).detach().cpu().numpy()
 
     def _module(self, encoder: "nn.Module") -> Any:

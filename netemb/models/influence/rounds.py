@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from netemb.core.budget import Budget
+from netemb.core.labels import class_sizes, only_class
 from netemb.core.matrices import with_values
 from netemb.graph.absorbing import SHARPNESS, class_scales, normalised, one_hot, propagate
 
@@ -20,8 +21,8 @@ class KnownLabels:
     def __init__(self, labels: np.ndarray, n_classes: int, random: np.random.Generator) -> None:
         self.nodes = np.flatnonzero(labels >= 0)
         self.classes = labels[self.nodes]
-        self.proportions = np.bincount(self.classes, minlength=n_classes) / len(self.nodes)
-        self.one_class = np.count_nonzero(self.proportions) == 1
+        self.proportions = class_sizes(labels, n_classes) / len(self.nodes)
+        self.one_class = only_class(self.proportions) is not None
         self.folds = np.full(len(labels), ALL_LABELS, np.int8)
         by_class = self.nodes[np.lexsort((random.random(len(self.nodes)), self.classes))]
         self.folds[by_class] = np.arange(len(by_class)) % FOLDS

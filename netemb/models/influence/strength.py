@@ -7,9 +7,9 @@ from scipy import sparse
 from netemb.core.budget import Budget
 from netemb.core.matrices import with_values
 from netemb.graph.diffusion import diffused_noise
+from netemb.graph.views import Graph
 from netemb.graph.walks import draw, running_shares, transitions
 from netemb.models.influence.rounds import ALL_LABELS
-from netemb.models.influence.views import Graph
 
 PASSES = 5
 LEARNING_RATE = 0.1
@@ -49,10 +49,10 @@ class Strength:
                 skip_gram, local, pairs, random, self.floor, LEARNING_RATE * (1 - done / PASSES),
             )  # fmt: skip
 
-    def weighted_steps(self) -> sparse.csr_array:
-        """Eq. 2, with S multiplied by how often walks meet the pair."""
-        strengths = _strengths(self.steps.indptr, self.steps.indices, self.centres, self.contexts)
-        return transitions(with_values(self.steps, self.steps.data * strengths))
+
+def weighted_steps(steps: sparse.csr_array, centres: np.ndarray, contexts: np.ndarray) -> sparse.csr_array:
+    """Eq. 2, with S multiplied by how often walks meet the pair."""
+    return transitions(with_values(steps, steps.data * _strengths(steps.indptr, steps.indices, centres, contexts)))
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, inline="always")

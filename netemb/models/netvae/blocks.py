@@ -6,7 +6,6 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from netemb.core.matrices import entry_rows
-from netemb.core.network import Network
 from netemb.models.netvae.layers import to_device
 
 MIN_RATE = 1e-12
@@ -31,17 +30,17 @@ class BlockDecoder(nn.Module):
     table: Tensor
     total: Tensor
 
-    def __init__(self, network: Network, n_modules: int) -> None:
+    def __init__(self, degrees: np.ndarray, n_modules: int) -> None:
         super().__init__()
-        self.links: sparse.csr_array = network.links
-        self.register_buffer("degrees", torch.from_numpy(network.degrees).float())
+        self.total_degree = int(degrees.sum())
+        self.register_buffer("degrees", torch.from_numpy(degrees).float())
         self.log_affinity = nn.Parameter(FIRST_AFFINITY * torch.eye(n_modules))
         self.register_buffer("table", self.degrees[:, None].repeat(1, n_modules) / n_modules)
         self.register_buffer("total", self.table.sum(dim=0, dtype=torch.float64))
 
     def block_rates(self) -> Tensor:
         """Phi, (l, l): symmetric, positive, and scaled by 1 / 2e so that all ones is the configuration model."""
-        return torch.exp((self.log_affinity + self.log_affinity.T) / 2) / self.links.nnz
+        return torch.exp((self.log_affinity + self.log_affinity.T) / 2) / self.total_degree
 
     def remember(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
         """Put the nodes' degree-weighted memberships (b, l) in the table, and return them."""
@@ -51,8 +50,8 @@ class BlockDecoder(nn.Module):
         self.table[index] = weighted.detach()
         return weighted
 
-    def forward(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
-        """The nodes' part of eq. 8: half of the loss of each pair they are in.
+    def forward(self, nodes: np.ndarray, links: sparse.csr_array, membership: Tensor) -> Tensor:
+        """The nodes' part of eq. 8: half of the loss of each pair they are in. `links` holds their rows.
 
         Eq. 5 samples a module, which has no gradient; this takes the expectation, the membership.
         """
@@ -62,7 +61,6 @@ class BlockDecoder(nn.Module):
         outgoing = (2 * weighted - held) @ self.block_rates()
         all_pairs = (outgoing * (self.total.to(held.dtype) - held).clamp_min(0)).sum()
 
-        links = self.links[nodes]
         near = outgoing.index_select(0, to_device(held, entry_rows(links)).long())
         far = self.table.index_select(0, to_device(held, links.indices))
         return (all_pairs + link_correction((near * far).sum(dim=1)).sum()) / 2

@@ -1,14 +1,18 @@
 """The encoder that NetVAE and OVAE share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from netemb.models.netvae.data import InputRows
 from netemb.models.netvae.layers import Dense, SparseInput
 
 FIRST_LOG_VARIANCE = -1.5
 LOG_VARIANCE_RANGE = (-10.0, 4.0)
+INFERENCE_BATCH = 16_384
 
 
 class Encoder(nn.Module):
@@ -27,6 +31,27 @@ class Encoder(nn.Module):
     def forward(self, rows: sparse.csr_array) -> tuple[Tensor, Tensor]:
         mean, offset = self.layers(rows).chunk(2, dim=1)
         return mean, (FIRST_LOG_VARIANCE + offset).clamp(*LOG_VARIANCE_RANGE)
+
+    @torch.no_grad()
+    def posterior(self, rows: InputRows, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes' means (b, l), which are their embedding, and their average standard deviations (b,)."""
+        means, spreads = [], []
+        for start in range(0, len(nodes), INFERENCE_BATCH):
+            mean, log_variance = self(rows[nodes[start : start + INFERENCE_BATCH]])
+            means.append(mean.cpu())
+            spreads.append(torch.exp(log_variance / 2).mean(dim=1).cpu())
+        return torch.cat(means).numpy(), torch.cat(spreads).numpy()
+
+    def arrays(self) -> list[np.ndarray]:
+        """Each layer's weight and bias. The first weight has a row for each input."""
+        return [weight.detach().cpu().numpy() for weight in self.parameters()]
+
+    @classmethod
+    def of_arrays(cls, arrays: Sequence[np.ndarray]) -> "Encoder":
+        encoder = cls(1, 1, len(arrays) // 2 - 1, 1, np.random.default_rng(0))
+        for weight, array in zip(encoder.parameters(), arrays, strict=True):
+            weight.data = torch.from_numpy(array)
+        return encoder
 
 
 def sample_latent(mean: Tensor, log_variance: Tensor, noise: Tensor) -> Tensor:

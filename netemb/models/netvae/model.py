@@ -1,13 +1,14 @@
 """NetVAE (Jin, Li, Jiao, He and Zhang, IJCAI 2019)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from netemb.core.network import Network
-from netemb.features.scaling import Features
+from netemb.models.netvae.data import InputRows, TrainingData
 from netemb.models.netvae.variational import VariationalModel
+from netemb.models.outputs import Communities, Outputs
 from netemb.models.parameters import parameter
 
 if TYPE_CHECKING:
@@ -34,24 +35,26 @@ class NetVAE(VariationalModel):
     def loss_weights(self) -> dict[str, float]:
         return super().loss_weights() | {"energy": self.energy_weight}
 
-    def details(self) -> dict[str, Any]:
-        return super().details() | {"modules": self.modules_, "block_rates": self.block_rates_}
+    def outputs(self) -> Outputs:
+        return replace(super().outputs(), communities=Communities(self.modules_, self.block_rates_))
 
     def _working_bytes(self, network: Network) -> float:
         full = 24 * self.dimension**2 * (min(self.batch_size, network.n_nodes) + self.dimension)
         return super()._working_bytes(network) + (full if self.covariance == "full" else 0)
 
-    def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
         from netemb.models.netvae.modules import DualDecoder
         from netemb.models.netvae.rows import RowDecoder
 
-        attributes = RowDecoder({"attributes": features}, self._decoder_widths(), random)
-        return DualDecoder(network, attributes, self.dimension, self.covariance, random)
+        attributes = RowDecoder({"attributes": data.attributes}, self._decoder_widths(), random)
+        return DualDecoder(np.diff(data.links.indptr), attributes, self.dimension, self.covariance, random)
 
-    def _keep(self, module: Any, embedding: np.ndarray) -> None:
-        import torch
+    def _module_weights(self, decoder: Any) -> list[np.ndarray]:
+        rates = decoder.blocks.block_rates() * decoder.blocks.total_degree
+        return [weight.detach().cpu().numpy() for weight in (*decoder.to_modules.parameters(), rates)]
 
-        decoder = module.decoder.cpu()
-        with torch.no_grad():
-            self.modules_ = decoder.to_modules(torch.from_numpy(embedding)).argmax(dim=1).numpy()
-            self.block_rates_ = decoder.blocks.block_rates().numpy() * decoder.blocks.links.nnz
+    def _encode(self, encoder: Any, rows: InputRows) -> np.ndarray:
+        embedding = super()._encode(encoder, rows)
+        weight, bias, self.block_rates_ = self.state_.modules
+        self.modules_ = (embedding @ weight.T + bias).argmax(axis=1)
+        return embedding

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
 from netemb.core.network import Network
-from netemb.features.scaling import Features
+from netemb.models.netvae.data import TrainingData, as_words
 from netemb.models.netvae.variational import VariationalModel
 from netemb.models.parameters import parameter
 
@@ -33,8 +32,8 @@ class OVAE(VariationalModel):
     def _decoder_outputs(self, network: Network) -> int:
         return network.n_nodes + network.n_attributes
 
-    def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
         from netemb.models.netvae.rows import RowDecoder
 
-        links = Features(words=network.links, reals=sparse.csr_array((network.n_nodes, 0)))
-        return RowDecoder({"structure": links, "attributes": features}, self._decoder_widths(), random)
+        parts = {"structure": as_words(data.links), "attributes": data.attributes}
+        return RowDecoder(parts, self._decoder_widths(), random)

@@ -1,28 +1,45 @@
 """What NetVAE and OVAE have in common: the encoder, the prior and the budget."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from scipy import sparse
 
+from netemb.core.matrices import Matrix
 from netemb.core.network import Network
-from netemb.features.scaling import Features, unit_rows
+from netemb.features.scaling import Scaler, unit_rows
+from netemb.graph.growth import Growth
 from netemb.models.base import Listener, Model
+from netemb.models.netvae.data import InputRows, TrainingData
+from netemb.models.outputs import Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
 
 if TYPE_CHECKING:
     from torch import nn
 
+    from netemb.models.netvae.encoder import Encoder
     from netemb.models.netvae.modules import Autoencoder
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """What outlives training. The encoder's first array has a row for each node, and then for each other input.
+
+    modules: where the decoder is a block model, the weight and bias of eq. 13, and the block rates.
+    """
+
+    scaler: Scaler
+    encoder: list[np.ndarray]
+    modules: list[np.ndarray]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class VariationalModel(Model):
     """After `fit`, `uncertainty_` (n,) holds each node's average posterior standard deviation."""
 
-    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.training",)
+    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.modules", "netemb.models.torch_loop")
+    State: ClassVar[type] = Weights
 
     dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
     steps: int = parameter(0, "Training steps. 0 chooses by the size of the network.", 0, 1_000_000)
@@ -37,32 +54,61 @@ class VariationalModel(Model):
     device: str = device_parameter()
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
-        from netemb.models.netvae.training import train
+        """Minimise eq. 18, with a weight on each term (1 where none is given)."""
+        import torch
+
+        from netemb.models.netvae.optimiser import RowWiseAdam
+        from netemb.models.torch_loop import descend, node_batches, torch_session
+
+        scaler, weights = self._scaler(network), self.loss_weights()
+        data, batches = self.training_data(network, scaler), node_batches(network.n_nodes, self.batch_size, random)
+        with torch_session():
+            module = self.build(data, random).to(self.device)
+
+            def losses() -> dict[str, torch.Tensor]:
+                terms = module(data.batch(next(batches)), random)
+                return {name: weights.get(name, 1.0) * term for name, term in terms.items()}
+
+            def embed(nodes: np.ndarray) -> np.ndarray:
+                return module.encoder.posterior(data.rows, nodes)[0]
+
+            steps = self.steps or self._default_steps(network)
+            descend(RowWiseAdam(module, self.learning_rate), losses, steps, listener, embed)
+            self.state_ = Weights(scaler, module.encoder.arrays(), self._module_weights(module.decoder))
+            return self._encode(module.encoder, data.rows)
+
+    def _apply(self, growth: Growth, state: Weights, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
+        """A link to a new node counts as a link to that node's neighbours."""
+        from netemb.models.netvae.encoder import Encoder
         from netemb.models.torch_loop import torch_session
 
+        (first, *others), count = state.encoder, growth.before.n_nodes
+        self.state_ = replace(state, encoder=[np.vstack([growth.extended(first[:count]), first[count:]]), *others])
         with torch_session():
-            module = self.build(network, random).to(self.device)
-            steps = self.steps or self._default_steps(network)
-            train(module, self.loss_weights(), steps, self.batch_size, self.learning_rate, random, listener)
-            embedding, self.uncertainty_ = module.posterior(np.arange(network.n_nodes))
-            self._keep(module, embedding)
+            rows = self.training_data(growth.after, state.scaler).rows
+            return self._encode(Encoder.of_arrays(self.state_.encoder), rows)
+
+    def _encode(self, encoder: "Encoder", rows: InputRows) -> np.ndarray:
+        embedding, self.uncertainty_ = encoder.posterior(rows, np.arange(rows.n_nodes))
         return embedding
 
-    def build(self, network: Network, random: np.random.Generator) -> "Autoencoder":
+    def training_data(self, network: Network, scaler: Scaler) -> TrainingData:
+        features = scaler.transform(network)
+        return TrainingData(InputRows(self._input_blocks(network, scaler.weighted(features))), network.links, features)
+
+    def build(self, data: TrainingData, random: np.random.Generator) -> "Autoencoder":
         """The untrained torch module."""
         from netemb.models.netvae.encoder import Encoder
         from netemb.models.netvae.modules import Autoencoder
 
-        features = Features.of(network.attributes, network.n_nodes)
-        rows = self._rows(network, features)
-        encoder = Encoder(rows.shape[1], self.hidden, self.encoder_depth, self.dimension, random)
-        return Autoencoder(rows, encoder, self._decoder(network, features, random), self.dropout)
+        encoder = Encoder(data.rows.width, self.hidden, self.encoder_depth, self.dimension, random)
+        return Autoencoder(encoder, self._decoder(data, random), self.dropout)
 
     def loss_weights(self) -> dict[str, float]:
         return {"prior": self.kl_weight, "structure": self.structure_weight}
 
-    def details(self) -> dict[str, Any]:
-        return {"uncertainty": self.uncertainty_}
+    def outputs(self) -> Outputs:
+        return Outputs(Embedding(self.embedding_, self.uncertainty_))
 
     def _working_bytes(self, network: Network) -> float:
         outputs = self._decoder_outputs(network)
@@ -72,9 +118,12 @@ class VariationalModel(Model):
             first_layer + decoder + 16 * network.n_nodes * self.dimension + 40 * network.n_links + 30 * network.n_values
         )
 
-    def _rows(self, network: Network, features: Features) -> sparse.csr_array:
+    def _scaler(self, network: Network) -> Scaler:
+        return Scaler.fit(network)
+
+    def _input_blocks(self, network: Network, attributes: Matrix) -> list[Matrix]:
         """The encoder's input U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
-        return sparse.hstack([unit_rows(network.links), features.weighted()], format="csr", dtype=np.float32)
+        return [unit_rows(network.links), attributes]
 
     def _default_steps(self, network: Network) -> int:
         """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""
@@ -87,8 +136,8 @@ class VariationalModel(Model):
     def _decoder_outputs(self, network: Network) -> int:
         return network.n_attributes
 
-    def _decoder(self, network: Network, features: Features, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
         raise NotImplementedError
 
-    def _keep(self, module: "Autoencoder", embedding: np.ndarray) -> None:
-        """Take from the trained decoder whatever outlives it."""
+    def _module_weights(self, decoder: Any) -> list[np.ndarray]:
+        return []

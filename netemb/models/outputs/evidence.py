@@ -1,4 +1,4 @@
-"""A fitted influence model with S, the view weights and the class scales held fixed.
+"""The evidence behind predictions: absorbing walks, whose graphs, weights and class scales are held fixed.
 
 It is a linear map from known labels to evidence, so it can be read in either direction.
 """
@@ -6,41 +6,46 @@ It is a linear map from known labels to evidence, so it can be read in either di
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from netemb.core.budget import Budget
+from netemb.core.labels import only_class
 from netemb.graph.absorbing import EXACT, Push, arrivals, normalised, one_hot, propagate
-from netemb.models.influence.views import Graph
+from netemb.graph.views import Graph
 
 MAX_STEPS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """graphs: those with weight. lengths: how many steps each one's walk was followed. labels: -1 where unknown."""
+    """graphs: those with weight. lengths: how many steps each one's walk was followed. labels: -1 where unknown.
 
-    graphs: Sequence[Graph]
+    influence: (n, c), each class's summed shares. totals: `source_totals`, once it has been worked out.
+    """
+
+    graphs: list[Graph]
     weights: np.ndarray
     lengths: np.ndarray
     damping: float
     labels: np.ndarray
     proportions: np.ndarray
     scales: np.ndarray
+    influence: np.ndarray
+    totals: np.ndarray | None = None
 
     @classmethod
     def solve(
         cls, graphs: Sequence[Graph], weights: np.ndarray, damping: float, labels: np.ndarray, proportions: np.ndarray
-    ) -> tuple["Evidence", np.ndarray]:
-        """Follow each walk until it settles. Returns the evidence, with unit scales, and the influence (n, c)."""
+    ) -> "Evidence":
+        """Follow each walk until it settles. The classes' scales are 1."""
         used = np.flatnonzero(weights).tolist()
         clamped, free = one_hot(labels, len(proportions)), labels[:, None] < 0
         tolerance = Budget.of(len(labels)).tolerance
         solved = [propagate(graphs[at].steps, clamped, free, damping, MAX_STEPS, tolerance) for at in used]
         estimates, lengths = zip(*solved, strict=True)
-        evidence = cls(
+        return cls(
             [graphs[at] for at in used],
             weights[used],
             np.array(lengths),
@@ -48,8 +53,8 @@ class Evidence:
             labels,
             proportions,
             np.ones(len(proportions)),
+            np.tensordot(weights[used], estimates, axes=1),
         )
-        return evidence, np.tensordot(weights[used], estimates, axes=1)
 
     @cached_property
     def free(self) -> np.ndarray:
@@ -58,7 +63,7 @@ class Evidence:
     @property
     def is_ranking(self) -> bool:
         """With one class known there is nothing to weigh it against: nodes are ranked by its influence."""
-        return bool(np.count_nonzero(self.proportions) == 1)
+        return only_class(self.proportions) is not None
 
     def proba(self, influence: np.ndarray) -> np.ndarray:
         """From each class's summed shares (..., c). In a ranking, the rest is spread over any other classes."""
@@ -80,6 +85,8 @@ class Evidence:
 
     def source_totals(self) -> np.ndarray:
         """(n,): each known node's shares, summed over all the unknown nodes."""
+        if self.totals is not None:
+            return self.totals
         return self._arrivals([graph.steps for graph in self.graphs], self.free, EXACT).sum(axis=0) * ~self.free
 
     def _only(self, node: int) -> np.ndarray:
@@ -94,31 +101,7 @@ class Evidence:
         return np.array(found)
 
     def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
-        """With some nodes given another class, or -1 to withdraw their label."""
+        """With some nodes given another class, or -1 to withdraw their label. Only `shares_of` then holds."""
         labels = self.labels.copy()
         labels[list(changes)] = list(changes.values())
-        return replace(self, labels=labels)
-
-    def to_arrays(self) -> dict[str, Any]:
-        arrays: dict[str, Any] = {
-            "graph_names": np.array([graph.name for graph in self.graphs]),
-            "graph_views": np.array([graph.view for graph in self.graphs]),
-            "graph_weights": self.weights,
-            "walk_lengths": self.lengths,
-            "damping": np.array(self.damping),
-            "seen_labels": self.labels,
-            "class_proportions": self.proportions,
-            "class_scales": self.scales,
-        }
-        for at, graph in enumerate(self.graphs):
-            arrays |= {f"graph{at}_{part}": getattr(graph, part) for part in ("steps", "hops", "via")}
-        return arrays
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Any]) -> "Evidence":
-        graphs = [
-            Graph(str(name), str(view), *(arrays[f"graph{at}_{part}"] for part in ("steps", "hops", "via")))
-            for at, (name, view) in enumerate(zip(arrays["graph_names"], arrays["graph_views"], strict=True))
-        ]
-        fixed = (arrays[name] for name in ("seen_labels", "class_proportions", "class_scales"))
-        return cls(graphs, arrays["graph_weights"], arrays["walk_lengths"], float(arrays["damping"]), *fixed)
+        return replace(self, labels=labels, totals=None)

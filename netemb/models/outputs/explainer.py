@@ -15,6 +15,7 @@ from netemb.models.outputs.evidence import Evidence
 from netemb.models.outputs.paths import graph_title, strongest_paths
 from netemb.models.outputs.traces import Trace
 
+NO_TRACE = "This run has no exact trace: its predictions do not come from walks to the known nodes."
 SOURCES_WITH_PATHS = 8
 PATH_COLUMNS = ["source", "view", "step", "from", "to", "relation", "path_share"]
 # Work is counted in links followed. Each of these is about a second's worth: a push jumps about in memory.
@@ -25,13 +26,9 @@ MIN_PUSH = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Explainer:
-    """influence: (n, c), each class's summed shares. totals: the evidence's `source_totals`, if they were stored."""
-
     network: Network
     classes: Sequence[str]
     evidence: Evidence
-    influence: np.ndarray
-    totals: np.ndarray | None = None
 
     @property
     def is_local(self) -> bool:
@@ -41,13 +38,13 @@ class Explainer:
 
     def explain(self, name: object, exact: bool = False) -> Trace:
         evidence, node, local = self.evidence, self.network.index(name), self.is_local and not exact
-        push = Push(MIN_PUSH * self.influence[node].sum(), MAX_PUSH_WORK) if local else EXACT
+        push = Push(MIN_PUSH * evidence.influence[node].sum(), MAX_PUSH_WORK) if local else EXACT
         by_graph = evidence.shares_of(node, push)
         shares = by_graph.sum(axis=0)
         sources = np.flatnonzero(shares)
         sources = sources[np.argsort(-shares[sources], kind="stable")]
         found = np.bincount(evidence.labels[sources], shares[sources], len(self.classes)).astype(float)
-        influence = self.influence[node] if local else found
+        influence = evidence.influence[node] if local else found
         classes = {
             "label": self.classes,
             "share": influence,
@@ -91,7 +88,7 @@ class Explainer:
     @cached_property
     def most_influential(self) -> pd.DataFrame:
         """node, label, influence: each known node's shares summed over all the unknown nodes."""
-        totals = self.evidence.source_totals() if self.totals is None else self.totals
+        totals = self.evidence.source_totals()
         known = np.flatnonzero(~self.evidence.free)
         known = known[np.argsort(-totals[known], kind="stable")]
         return self._known(known).assign(influence=totals[known])

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numba
 import numpy as np
 
-from netemb.models.influence.views import Graph
+from netemb.graph.views import Graph
 
 RESEMBLANCES = {"role": "alike in role", "content": "alike in content", "surroundings": "alike in surroundings"}
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}

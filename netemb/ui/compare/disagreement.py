@@ -64,7 +64,7 @@ def show(sides: list[Side], selection: Selection) -> None:
 
 
 def show_neighbours(sides: list[Side], selection: Selection, node: int) -> None:
-    lists = [nearest(side.first.embedding, node)[0] for side in sides]
+    lists = [nearest(side.first.directions, node)[0] for side in sides]
     for place, column in enumerate(st.columns(2, gap="medium")):
         table = node_table(selection.network, lists[place]).assign(Shared=np.isin(lists[place], lists[1 - place]))
         with column:

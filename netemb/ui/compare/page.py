@@ -41,12 +41,14 @@ def show() -> None:
         return
 
     selection = Selection(opened.network)
-    _maps(opened, sides, selection)
-    links.show_reconstruction(sides)
+    if have_embeddings := all(side.first.outputs.embedding for side in sides):
+        _maps(opened, sides, selection)
+        links.show_reconstruction(sides, opened.network.n_nodes)
     st.header("Scores", anchor=False)
     scores.show_table(sides, opened.source.name, "scores")
-    links.show_held_out(opened, [side.with_links_held_out(stored) for side in sides])
-    disagreement.show(sides, selection)
+    if have_embeddings:
+        links.show_held_out(opened, [side.with_links_held_out(stored) for side in sides])
+        disagreement.show(sides, selection)
 
 
 def _maps(opened: OpenNetwork, sides: list[Side], selection: Selection) -> None:

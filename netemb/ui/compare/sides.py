@@ -6,8 +6,11 @@ from functools import cached_property
 import numpy as np
 import streamlit as st
 
+from netemb.evaluation.links import HeldOutCurves
+from netemb.evaluation.protocol import Evaluation
+from netemb.evaluation.reconstruction import Reconstruction
 from netemb.evaluation.splits import usual_split
-from netemb.models import MODELS
+from netemb.models import DEFAULT_MODEL, DEFAULT_RIVALS, MODELS
 from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
 from netemb.ui import services
@@ -16,9 +19,9 @@ from netemb.ui.networks import OpenNetwork
 SEEDS = 3
 
 
-def _curves(result: Result) -> dict[str, np.ndarray]:
-    wanted = ("ks", "precision", "degrees", "true_degrees", "held_out_")
-    return {name: array for name, array in result.arrays.items() if name.startswith(wanted)}
+def _curves(result: Result) -> Evaluation:
+    """Without what has a row for each node."""
+    return Evaluation(reconstruction=result.evaluation.reconstruction, held_out=result.evaluation.held_out)
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,17 @@ class Side:
         return services.result(self.records[0])
 
     @property
-    def curves(self) -> list[dict[str, np.ndarray]]:
-        """Each seed's precision curves and degrees."""
-        return [services.digest(record, _curves) for record in self.records]
+    def reconstructions(self) -> list[Reconstruction]:
+        """Each seed's, where it has one."""
+        return [found for record in self.records if (found := services.digest(record, _curves).reconstruction)]
+
+    @property
+    def held_out(self) -> list[HeldOutCurves]:
+        return [found for record in self.records if (found := services.digest(record, _curves).held_out)]
 
     def missing(self) -> list[Spec]:
         """The runs that would bring it to three seeds."""
-        if not self.recipe.is_current:
+        if not self.recipe.can_be_trained:
             return []
         taken = {record.spec.seed for record in self.records}
         free = [seed for seed in range(SEEDS) if seed not in taken]
@@ -76,7 +83,7 @@ def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side]:
         recipe = replace(record.spec, seed=0)
         if recipe not in recipes.values():
             recipes[recipe.id] = recipe
-    rival = "svd" if opened.network.n_nodes > (MODELS["ovae"].node_limit or 0) else "ovae"
+    rival = next(key for key in DEFAULT_RIVALS if opened.network.n_nodes <= (MODELS[key].node_limit or np.inf))
     with st.sidebar:
         keys = [
             st.selectbox(
@@ -87,6 +94,6 @@ def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side]:
                 key=label.split()[0].lower(),
                 bind="query-params",
             )
-            for label, default in (("First model", "netvae"), ("Second model", rival))
+            for label, default in (("First model", DEFAULT_MODEL), ("Second model", rival))
         ]
     return [Side.of(recipes[key], stored) for key in keys]

@@ -10,6 +10,7 @@ import pandas as pd
 from netemb.core.network import Network
 from netemb.evaluation.groups import Contrast, cluster_names
 from netemb.evaluation.neighbours import nearest
+from netemb.evaluation.protocol import Classified
 from netemb.figures.colouring import (
     Amounts,
     Categories,
@@ -19,7 +20,7 @@ from netemb.figures.colouring import (
     by_degree,
     by_frequency,
 )
-from netemb.runs.predictions import ranked_class
+from netemb.models.outputs import Predictions
 from netemb.runs.result import Result
 
 
@@ -28,8 +29,8 @@ class ExploredRun:
     result: Result
     network: Network
 
-    def nearest(self, node: int) -> tuple[np.ndarray, np.ndarray]:
-        return nearest(self.result.embedding, node)
+    def nearest(self, node: int, without: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        return nearest(self.result.directions, node, without=without)
 
     @cached_property
     def contrast(self) -> Contrast:
@@ -37,37 +38,44 @@ class ExploredRun:
 
     @cached_property
     def clusters(self) -> Categories:
-        found = self.result.arrays["clusters"]
+        found = self.result.needs(self.result.evaluation.clusters, "clusters")
         return Categories("Cluster", found, cluster_names(self.network, found))
 
     @property
     def colourings(self) -> dict[str, Callable[[], Colouring]]:
         """The ways to colour that apply to this run, the most useful first."""
-        network, arrays = self.network, self.result.arrays
+        network, outputs = self.network, self.result.outputs
         ways: dict[str, Callable[[], Colouring]] = {}
         if classes := by_class(network):
             ways["Class"] = lambda: classes
         ways["Cluster"] = lambda: self.clusters
-        if "modules" in arrays:
-            ways["Module"] = lambda: by_frequency("Module", pd.Series(arrays["modules"]))
+        if communities := outputs.communities:
+            title = communities.noun.capitalize()
+            ways[title] = lambda: by_frequency(title, pd.Series(communities.members))
+        if (kinds := network.kinds) is not None:
+            ways["Kind"] = lambda: by_frequency("Kind", pd.Series(kinds.tolist()))
         ways["Degree"] = lambda: by_degree(network)
-        if "uncertainty" in arrays:
-            ways["Uncertainty"] = lambda: Amounts("Posterior spread", arrays["uncertainty"])
-        if "proba" in arrays:
-            ways["Prediction"] = self._predictions
-        if "predicted" in arrays:
-            ways["Misclassified"] = self._mistakes
+        if outputs.embedding and (spread := outputs.embedding.uncertainty) is not None:
+            ways["Uncertainty"] = lambda: Amounts("Posterior spread", spread)
+        if outputs.predictions:
+            ways["Prediction"] = partial(_by_prediction, outputs.predictions)
+        if classified := self.result.evaluation.classified:
+            ways["Misclassified"] = partial(_by_mistake, classified)
+        if changes := self.result.changes:
+            ways["New nodes"] = lambda: Categories(
+                "Node", pd.Index(network.names).isin(changes.new_nodes) - 1, ["new"], "earlier"
+            )
         for name, column in network.columns.items():
             ways[f"Column: {name}"] = partial(by_column, str(name), column)
         return ways
 
-    def _predictions(self) -> Colouring:
-        proba, classes = self.result.arrays["proba"], self.result.arrays["classes"].tolist()
-        if (only := ranked_class(self.result)) is not None:
-            return Amounts(f"Influence of {classes[only]}", proba[:, only])
-        return Categories("Predicted class", proba.argmax(axis=1), classes)
 
-    def _mistakes(self) -> Categories:
-        predicted, truth = self.result.arrays["predicted"], self.result.arrays["scored_labels"]
-        codes = np.where((predicted < 0) | (truth < 0), -1, predicted != truth)
-        return Categories("Prediction", codes, ["right", "wrong"], "not scored")
+def _by_prediction(found: Predictions) -> Colouring:
+    if found.ranked_class is not None:
+        return Amounts(f"Influence of {found.classes[found.ranked_class]}", found.proba[:, found.ranked_class])
+    return Categories("Predicted class", found.proba.argmax(axis=1), found.classes)
+
+
+def _by_mistake(found: Classified) -> Categories:
+    codes = np.where((found.predicted < 0) | (found.truth < 0), -1, found.predicted != found.truth)
+    return Categories("Prediction", codes, ["right", "wrong"], "not scored")

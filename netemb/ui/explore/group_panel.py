@@ -25,7 +25,7 @@ def show(explored: ExploredRun, selection: Selection, group: np.ndarray) -> None
         )
         st.button("Clear", on_click=selection.clear, type="tertiary", icon=":material/close:")
 
-    columns = st.columns(3 if network.attributes is not None else 2, gap="medium")
+    columns = st.columns(3 if network.blocks else 2, gap="medium")
     with columns[0]:
         categories = by_class(network) or explored.clusters
         st.subheader(f"{categories.title} mix", anchor=False)
@@ -34,7 +34,7 @@ def show(explored: ExploredRun, selection: Selection, group: np.ndarray) -> None
         figure = bars(names, [len(part) for part in members], [*map(class_colour, codes)], "Nodes", categories.title)
         rest = f"; the largest {MAX_BARS} of {len(parts)} are shown" if len(parts) > MAX_BARS else ""
         widgets.chart(figure, "class_mix", f"How the group divides{rest}.")
-    if network.attributes is not None:
+    if network.blocks:
         with columns[1]:
             st.subheader("What sets it apart", anchor=False)
             config = {name: widgets.number("%.3g") for name in ("In the group", "Elsewhere")}

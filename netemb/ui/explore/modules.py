@@ -1,4 +1,4 @@
-"""NetVAE's modules: how they link to each other, and how they line up with the classes."""
+"""A block model's modules: how they link to each other, and how they line up with the classes."""
 
 import numpy as np
 import streamlit as st
@@ -12,10 +12,10 @@ MAX_CLASSES = 40
 
 
 def show(explored: ExploredRun) -> None:
-    arrays, network = explored.result.arrays, explored.network
-    if "block_rates" not in arrays:
+    outputs, network = explored.result.outputs, explored.network
+    if not outputs.communities or (rates := outputs.communities.block_rates) is None:
         return
-    modules, rates = arrays["modules"], arrays["block_rates"]
+    modules = outputs.communities.members
     sizes = np.bincount(modules, minlength=len(rates))
     used = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MAX_MODULES)]
     mix = None
@@ -27,8 +27,8 @@ def show(explored: ExploredRun) -> None:
     names = [f"{module} ({sizes[module]:,})" for module in used]
 
     st.header("Modules", anchor=False)
-    if "link_trust" in arrays:
-        text.write(f"Judging without labels, NetVAE+ trusted this network's links {arrays['link_trust']:.0%}.")
+    for note in outputs.notes:
+        text.write(note)
     columns = st.columns(1 if mix is None else 2, gap="medium")
     with columns[0]:
         figure = heat_map(

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
+from netemb.core.edges import EdgeList
 from netemb.core.sampling import sample, sample_note
-from netemb.evaluation.neighbours import nearest
 from netemb.figures.subgraph import subgraph
 from netemb.figures.theme import shortened
 from netemb.ui import text, widgets
@@ -32,7 +32,7 @@ def show(explored: ExploredRun, selection: Selection, node: int) -> None:
         note = "Nearest in the full space, not on the map. Click a row to move there."
         widgets.table(table, "neighbours", note, selection.choose, column_config=config)
     with missing_tab:
-        likely, scores = nearest(explored.result.embedding, node, without=linked)
+        likely, scores = explored.nearest(node, np.append(linked, np.flatnonzero(network.sides == network.sides[node])))
         common = [len(np.intersect1d(network.neighbours(other), linked)) for other in likely]
         table = node_table(network, likely).assign(Score=scores, **{"Common neighbours": common})
         note = "The nodes it has no link to, ranked by cosine similarity."
@@ -52,14 +52,28 @@ def _facts(explored: ExploredRun, node: int) -> None:
         ("Links", f"{network.degrees[node]:,}"),
         ("Cluster", explored.clusters.names[explored.clusters.codes[node]]),
     ]
+    if network.edge_list and (network.directed or network.n_negative):
+        facts[1:1] = _link_facts(network.edge_list, node)
     if network.labels is not None:
         facts.insert(0, ("Class", [*network.classes, "unknown"][network.labels[node]]))
     for name, value in network.columns.iloc[node].dropna().head(MAX_ATTRIBUTES).items():
         facts.append((str(name), f"{value:.12g}" if isinstance(value, float) else shortened(str(value), 160)))
     text.facts(facts)
-    if network.attributes is None:
+    if not network.blocks:
         return
-    values, count = explored.contrast.distinctive(node, MAX_ATTRIBUTES), network.attributes[[node]].nnz
+    values = explored.contrast.distinctive(node)
+    values, count = values[:MAX_ATTRIBUTES], len(values)
     items = [name if value == 1 else f"{name} = {value:.4g}" for name, value in values]
     heading = f"The {len(items)} most distinctive of its {count:,} attributes" if len(items) < count else "Attributes"
     text.write(f"{heading}: {', '.join(items) or 'none'}")
+
+
+def _link_facts(edges: EdgeList, node: int) -> list[tuple[str, str]]:
+    outgoing, incoming = (edges.ends == node).T
+    facts = []
+    for name, rows in (
+        {"Out": outgoing, "In": incoming}.items() if edges.directed else [("Listed", outgoing | incoming)]
+    ):
+        negative = np.count_nonzero(edges.is_negative[rows])
+        facts.append((name, f"{rows.sum():,}" + (f" ({negative:,} negative)" if negative else "")))
+    return facts

@@ -9,7 +9,7 @@ from netemb.core.sampling import sample, sample_note
 from netemb.figures.maps import Emphasis, Panel, node_maps
 from netemb.maps.cache import Map
 from netemb.maps.projections import MAX_NODES
-from netemb.models import MODELS
+from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs.spec import Spec
 from netemb.ui import map_view, networks, progress, services, text, widgets
 from netemb.ui.explore import group_panel, modules, node_panel
@@ -24,7 +24,7 @@ MAX_ADDED = 200
 
 def show() -> None:
     opened = networks.network_from_sidebar()
-    records = {record.id: record for record in opened.records()}
+    records = {record.id: record for record in opened.records("embedding")}
     if not records:
         _offer_first_run(opened)
         return
@@ -48,12 +48,12 @@ def show() -> None:
 
 def _offer_first_run(opened: OpenNetwork) -> None:
     networks.show_facts(opened)
-    if refusal := MODELS["netvae"]().refusal(opened.network):
+    if refusal := MODELS[DEFAULT_MODEL]().refusal(opened.network):
         st.warning(text.literal(refusal))
         return
     st.info("This network has no run to explore yet.")
-    spec = Spec.of(opened.network, "netvae")
-    progress.offer_training([spec], opened.network, opened.source, "Train NetVAE", "explore")
+    spec = Spec.of(opened.network, DEFAULT_MODEL)
+    progress.offer_training([spec], opened.network, opened.source, f"Train {spec.title}", "explore")
 
 
 def _maps(explored: ExploredRun, selection: Selection, title: str) -> None:

@@ -1,5 +1,6 @@
 """The run as a whole: its scores, its views, and who and which classes carry the most influence."""
 
+import numpy as np
 import streamlit as st
 
 from netemb.core.network import UNKNOWN
@@ -16,7 +17,7 @@ RANKING_SCORES = ("roc_auc", "average_precision")
 
 
 def show(traced: TracedRun, selection: Selection) -> None:
-    arrays = traced.result.arrays
+    views = traced.result.outputs.views
     st.header("The whole run", anchor=False)
     wanted = RANKING_SCORES if traced.ranked_class is not None else ("micro_f1", "macro_f1", *RANKING_SCORES)
     if scores := {key: score for key, score in traced.result.record.scores.items() if key in wanted}:
@@ -26,19 +27,19 @@ def show(traced: TracedRun, selection: Selection) -> None:
         text.write("No true labels were hidden from this run, so its predictions cannot be scored.")
 
     left, right = st.columns(2, gap="medium")
-    if "view_weights" in arrays:
+    if views:
         with left:
             st.subheader("The weight of each view", anchor=False)
-            names = arrays["view_names"].tolist()
-            figure = bars(names, arrays["view_weights"], [theme.MODEL_COLOURS[0]] * len(names), "Weight", "View", ".0%")
+            names, weights = list(views.weights), list(views.weights.values())
+            figure = bars(names, weights, [theme.MODEL_COLOURS[0]] * len(names), "Weight", "View", ".0%")
             widgets.chart(
                 figure.update_layout(height=200),
                 "view_weights",
                 "A view earns weight by predicting known labels that it was not shown.",
             )
-    if "round_predictions" in arrays and traced.ranked_class is None:
+    if views and views.round_predictions is not None and traced.ranked_class is None:
         with right:
-            _rounds(traced)
+            _rounds(traced, views.round_predictions)
     if not traced.has_traces:
         return
 
@@ -59,18 +60,18 @@ def show(traced: TracedRun, selection: Selection) -> None:
             _class_to_class(traced)
 
 
-def _rounds(traced: TracedRun) -> None:
+def _rounds(traced: TracedRun, predictions: np.ndarray) -> None:
     st.subheader("The score by EM round", anchor=False)
     truth, note = (
-        traced.result.arrays["hidden_labels"],
+        traced.result.evaluation.hidden_labels,
         "On the hidden labels. Round 0 has fixed weights and no learned S.",
     )
-    if (truth == UNKNOWN).all():
+    if truth is None or (truth == UNKNOWN).all():
         truth, note = (
             traced.seen,
             "On held-out folds of the known labels. S has seen them, so rounds after 0 flatter it.",
         )
-    right = (traced.result.arrays["round_predictions"] == truth)[:, truth != UNKNOWN]
+    right = (predictions == truth)[:, truth != UNKNOWN]
     widgets.chart(round_scores(right.mean(axis=1).tolist()), "rounds", note)
 
 

@@ -5,9 +5,8 @@ import pandas as pd
 import streamlit as st
 
 from netemb.figures.theme import shortened
-from netemb.models import MODELS
+from netemb.models.outputs import NO_EVIDENCE
 from netemb.models.outputs.traces import CAVEAT
-from netemb.runs.predictions import NO_EVIDENCE
 from netemb.ui import networks, services, state, text, widgets
 from netemb.ui.frame import page_link
 from netemb.ui.influence import overview, setup, trace_panel
@@ -22,7 +21,7 @@ def show() -> None:
     if state.get("network") is None:
         state.put("network", EXAMPLE)
     opened = networks.network_from_sidebar()
-    records = {record.id: record for record in opened.records() if MODELS[record.spec.model].uses_labels}
+    records = {record.id: record for record in opened.records("predictions")}
     if not records:
         text.write("From a few known labels, predict the rest, and see who influenced each prediction.", "lead")
         networks.show_facts(opened)
@@ -72,7 +71,7 @@ def _ordered(traced: TracedRun, order: str, limit: int | None = None) -> tuple[p
     else:
         if order.startswith("Ranked by "):
             column = traced.classes.index(order.removeprefix("Ranked by "))
-            table = table.assign(probability=traced.result.arrays["proba"][table.index, column])
+            table = table.assign(probability=traced.proba[table.index, column])
         if order == "Wrong":
             table = table[table["true"].notna() & (table["true"] != table.predicted) & (table.predicted != NO_EVIDENCE)]
         # A node without evidence has only the class proportions, so it is the least sure whatever they are.

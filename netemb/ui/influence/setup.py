@@ -8,6 +8,7 @@ from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.evaluation.splits import Split, usual_split
 from netemb.io.readers.label_list import read_label_list
+from netemb.models import DEFAULT_TRACEABLE
 from netemb.runs.spec import Spec
 from netemb.ui import progress, text
 from netemb.ui.forms import parameter_form
@@ -63,11 +64,11 @@ def show(opened: OpenNetwork) -> None:
     else:
         split = _column(network, columns) if way == COLUMN else _list(network)
     with st.expander("Model settings", type="compact"):
-        parameters = parameter_form("influence", network)
+        parameters = parameter_form(DEFAULT_TRACEABLE, network)
     if split is None:
         # Clicking it is what sends a freshly pasted list, so it cannot be disabled.
         if st.button("Predict and explain", key="train_influence", type="primary", icon=":material/play_arrow:"):
             st.warning("There are no known labels yet. Paste names from this network, one to a line.")
         return
-    spec = Spec.of(network, "influence", parameters, split)
+    spec = Spec.of(network, DEFAULT_TRACEABLE, parameters, split)
     progress.offer_training([spec], network, opened.source, "Predict and explain", "influence", then_open=True)

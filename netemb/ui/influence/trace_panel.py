@@ -9,7 +9,7 @@ from netemb.figures.sankey import sankey
 from netemb.figures.summaries import bars
 from netemb.figures.theme import class_colour
 from netemb.figures.trace import reach_graph, trace_graph
-from netemb.models.outputs.explainer import SOURCES_WITH_PATHS
+from netemb.models.outputs.explainer import NO_TRACE, SOURCES_WITH_PATHS
 from netemb.models.outputs.traces import Trace
 from netemb.runs.predictions import trace_table
 from netemb.ui import text, widgets
@@ -23,7 +23,7 @@ MAX_CLASSES = 6
 def show_graph(traced: TracedRun, selection: Selection, node: int) -> None:
     text.write(node_title(traced.network, node), "name")
     if not traced.has_traces:
-        st.info("This run has no exact trace. The influence model gives one with its default estimator and mixing.")
+        st.info(NO_TRACE)
         return
     trace = traced.trace(traced.network.names[node])
     text.write(trace.sentence(traced.title), "lead")

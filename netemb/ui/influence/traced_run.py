@@ -20,21 +20,25 @@ class TracedRun:
     result: Result
     network: Network
 
-    @cached_property
+    @property
     def classes(self) -> list[str]:
-        return self.result.arrays["classes"].tolist()
+        return self.result.predictions.classes
 
     @property
     def seen(self) -> np.ndarray:
-        return self.result.arrays["seen_labels"]
+        return self.result.predictions.seen
 
-    @cached_property
+    @property
+    def proba(self) -> np.ndarray:
+        return self.result.predictions.proba
+
+    @property
     def ranked_class(self) -> int | None:
-        return predictions.ranked_class(self.result)
+        return self.result.predictions.ranked_class
 
     @property
     def has_traces(self) -> bool:
-        return "graph_names" in self.result.arrays
+        return self.result.outputs.evidence is not None
 
     @cached_property
     def explainer(self) -> Explainer:
@@ -63,7 +67,7 @@ class TracedRun:
     def class_flows(self) -> np.ndarray:
         """(predicted class, class of the sources), with rows that sum to 1."""
         free, flows = self.seen == UNKNOWN, np.zeros((len(self.classes), len(self.classes)))
-        np.add.at(flows, self.result.arrays["proba"][free].argmax(axis=1), self.result.arrays["influence"][free])
+        np.add.at(flows, self.proba[free].argmax(axis=1), self.explainer.evidence.influence[free])
         return flows / np.maximum(flows.sum(axis=1, keepdims=True), 1e-300)
 
     def title(self, name: str) -> str:
@@ -74,6 +78,6 @@ class TracedRun:
         for name in names:
             node = self.network.positions[name]
             known = bool(self.seen[node] != UNKNOWN)
-            label = int(self.result.arrays["proba"][node].argmax()) if known or self.ranked_class is None else UNKNOWN
+            label = int(self.proba[node].argmax()) if known or self.ranked_class is None else UNKNOWN
             actors[name] = Actor(node, self.title(name), label, [*self.classes, "ranked only"][label], known)
         return actors

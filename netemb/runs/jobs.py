@@ -1,6 +1,7 @@
-"""One run as a job, with what a page needs to show it live."""
+"""Training and applying as jobs, with what a page needs to show them live."""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from netemb.core.sampling import sample
 from netemb.jobs.worker import SAVING, Job
 from netemb.maps.projections import aligned, project
 from netemb.models.base import Step
-from netemb.runs.result import Source
+from netemb.runs.applying import apply
+from netemb.runs.result import Record, Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
@@ -49,3 +51,27 @@ class TrainingJob(Job):
             # PCA's axes can flip between steps, which would make the picture jump.
             self.preview = positions if self.preview is None else aligned(positions, self.preview)
             self._previewed = time.monotonic()
+
+
+class ApplyingJob(Job):
+    """`read` gives the later network, from the run's own. run_id: of the outcome, once there is one."""
+
+    def __init__(self, record: Record, read: Callable[[Network], Network], source: Source, store: Store) -> None:
+        super().__init__(f"apply-{record.id}", f"{record.spec.title} to {source.name}")
+        self.record, self.source, self.store = record, source, store
+        self.read: Callable[[Network], Network] | None = read
+        self.run_id: str | None = None
+
+    def work(self) -> None:
+        assert self.read is not None
+        self.stage = "Reading"
+        network = self.store.network(self.record.spec.network)
+        later = self.read(network)
+        self.stage, self.done = "Applying", 0.3
+        result, later = apply(self.store.result(self.record.id), network, later, self.source, self.checkpoint)
+        self.stage = SAVING
+        self.store.save_or_hold(result, later)
+        self.run_id = result.record.id
+
+    def release(self) -> None:
+        self.read = None

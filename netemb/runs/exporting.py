@@ -1,0 +1,55 @@
+"""What a run gives the export formats."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from netemb.core.network import Network
+from netemb.io.exports.formats import Exporter
+from netemb.maps.cache import Map
+from netemb.runs.predictions import predictions
+from netemb.runs.result import Result
+
+
+@dataclass
+class RunExporter(Exporter):
+    """`find_map` is called only by the formats that hold positions."""
+
+    result: Result
+    network: Network
+    find_map: Callable[[], Map]
+
+    @property
+    def embedding(self) -> np.ndarray:
+        return self.result.embedding
+
+    def nodes(self) -> pd.DataFrame:
+        network, outputs = self.network, self.result.outputs
+        table = pd.DataFrame({"node": network.names})
+        if network.display_names != network.names:
+            table["name"] = network.display_names
+        if network.kinds is not None:
+            table["kind"] = network.kinds.tolist()
+        if network.labels is not None:
+            table["class"] = np.array([*network.classes, None], object)[network.labels]
+        if self.result.evaluation.clusters is not None:
+            table["cluster"] = self.result.evaluation.clusters
+        if outputs.communities:
+            table[outputs.communities.noun] = outputs.communities.members
+        if outputs.predictions:
+            table = table.join(outputs.predictions.table(network.names).drop(columns="node"))
+        return table
+
+    def placed_nodes(self) -> pd.DataFrame:
+        if not self.result.outputs.embedding:
+            return self.nodes()
+        found = self.find_map()
+        return self.nodes().join(pd.DataFrame(found.positions.astype(float), found.nodes, ["x", "y"]))
+
+    def predictions(self) -> pd.DataFrame:
+        table, found = predictions(self.result, self.network), self.result.predictions
+        if found.ranked_class is not None:
+            return table
+        return table.join(pd.DataFrame(found.proba, columns=[f"P({name})" for name in found.classes]))
