@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint browser
+.PHONY: run test quick lint browser
 
 run: .venv/installed
 	$(BIN)/netemb
 
 test: .venv/installed-dev browser
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest $(PARALLEL) -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

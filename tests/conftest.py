@@ -5,14 +5,26 @@ import numpy as np
 import pytest
 import streamlit as st
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 import netemb
 from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.synthetic import planted
 from netemb.maps.cache import Maps
 
+# The tests run in a process for each core, so a library's own threads would only spin against each other.
+threadpool_limits(1)
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"public", "browser", "cluster"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

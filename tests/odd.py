@@ -34,6 +34,9 @@ def odd_networks():
         "huge": Network(ring * 1e200, spread * 1e300, labels),
         "largest": Network(ring * 1.7e308, np.sign(spread) * 1.7e308, labels),
         "tiny": Network(ring * 5e-324, spread * 1e-310, labels),
+        "signed": Network(
+            np.roll(np.eye(12), 1, 1) - np.roll(np.eye(12), 5, 1), np.tile(spread, 7), labels, kinds="ab" * 6
+        ),
         "one class": Network(ring, spread, np.zeros(12)),
         "a class of one": Network(ring, spread, np.arange(12) == 0),
     }

@@ -2,6 +2,7 @@ import pandas as pd
 from dashboard import cells, choose, download, go_to, press, settle, traces, type_into
 from playwright.sync_api import expect
 
+import netemb
 from netemb.datasets.kept import kept_names
 from netemb.runs.store import Store
 
@@ -75,3 +76,39 @@ def test_a_refused_upload_names_its_line_and_cannot_be_kept(page):
     upload(page, 0, "broken.csv", "source,target\na,b\nb,c,d\nc,a\n")
     expect(page.get_by_test_id("stAlert")).to_contain_text("broken.csv: Line 3 has 3 fields")
     expect(page.get_by_role("button", name="Keep")).to_have_count(0)
+
+
+def test_a_run_is_applied_to_uploaded_files_and_says_what_changed(page):
+    ratings = (
+        "source,target,rating,date\nal,bo,5,2024-03-01\ncy,bo,1,2024-03-02\ncy,di,2,2024-03-03\ndi,al,-9,2024-03-04\n"
+    )
+    people = "id,class\nal,good\ndi,bad\n"
+    page.goto("/Data")
+    upload(page, 0, "ratings.csv", ratings)
+    upload(page, 1, "people.csv", people)
+    expect(page.locator(".st-key-report")).to_contain_text("Links are directed")
+    assert cells(page, "link-preview")[3][:3] == ["di", "al", "-9"]
+    press(page, "Columns and options")
+    choose(page, "Direction", "undirected")
+    expect(page.locator(".st-key-report")).to_contain_text("Links are undirected")
+    page.get_by_role("button", name="Keep").click()
+    expect(page.get_by_text("ratings is kept")).to_be_visible()
+    run = netemb.train("ratings", "label-propagation")
+    run.save()
+
+    go_to(page, "Runs")
+    press(page, "New nodes")
+    upload(page, 0, "other.csv", "x,y\n")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("share no node")
+    page.reload()
+    press(page, "New nodes")
+    upload(page, 0, "later.csv", ratings + "cy,al,9,2024-04-01\n**ed**,di,3,2024-04-02\n")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".st-key-run_details")).to_contain_text("1 new node: **ed**. 2 new links.")
+    assert [row[:4] for row in cells(page, "changes")][:1] == [["cy", "flipped", "bad", "false"]]
+    later = netemb.open_run(Store().records()[0].id)
+    assert (later.network.directed, later.predictions.set_index("node").predicted["**ed**"]) == (False, "bad")
+    page.locator(".st-key-run_details").get_by_role("link", name="Influence").click()
+    type_into(page, "Search by name", "**ed**")
+    expect(page.locator(".st-key-trace")).to_contain_text(later.explain("**ed**").sentence())

@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError
 from netemb.evaluation import scores
+from netemb.evaluation.reconstruction import reconstruct
 from netemb.evaluation.splits import Split
 from netemb.models import model_class
 
@@ -72,8 +73,28 @@ def test_a_loss_that_stops_being_finite_ends_the_run(karate, monkeypatch):
         NetVAE().fit(karate)
 
 
-@pytest.mark.parametrize(("kind", "published_nmi"), [(NetVAE, 0.3459), (OVAE, 0.3266)])
-def test_citeseer_clusters_as_well_as_published(kind, published_nmi, public):
+@pytest.mark.parametrize(("kind", "published_nmi", "reconstruction"), [(NetVAE, 0.3459, 0.28), (OVAE, 0.3266, 0.265)])
+def test_citeseer_clusters_as_well_as_published(kind, published_nmi, reconstruction, public):
     network = public("citeseer")
-    found = scores.clusters(kind().fit(network).embedding_, 6)
-    assert scores.clustering(found, network.labels)["nmi"].value > published_nmi
+    embedding = kind().fit(network).embedding_
+    assert scores.clustering(scores.clusters(embedding, 6), network.labels)["nmi"].value > published_nmi
+    # The words alone reach the published NMI. Without its structure term, either model gives back 26% of the links.
+    assert reconstruct(embedding, network).score.value > reconstruction
+
+
+@pytest.mark.parametrize("kind", [NetVAE, OVAE])
+def test_without_attributes_it_is_the_structure_term_that_finds_the_classes(kind, small):
+    on, off = (
+        scores.clustering(scores.clusters(model.fit(small.replace(attributes=None)).embedding_, 3), small.labels)["nmi"]
+        for model in (kind(), kind(structure_weight=0))
+    )
+    assert on.value > 0.6 > 0.2 > off.value
+
+
+@pytest.mark.parametrize("y", [[0, 1] + [-1] * 32, ["a", "b"] + [None] * 32, [0, 1] + [np.nan] * 32])
+def test_y_is_the_labels_and_never_a_listener(y, karate):
+    expected = MODELS["label-propagation"]().fit(karate.replace(labels=[0, 1] + [-1] * 32)).proba_
+    assert np.array_equal(MODELS["label-propagation"]().fit(karate, y).proba_, expected)
+    assert np.array_equal(quick("netvae").fit(karate, y).embedding_, quick("netvae").fit(karate).embedding_)
+    with pytest.raises(InputError, match="y must hold 34 labels"):
+        NetVAE().fit(karate, print)

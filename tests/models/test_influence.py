@@ -279,11 +279,20 @@ def test_similar_rows_are_exact_when_few_and_near_when_many(random, monkeypatch)
     assert cosines.mean() > exact.mean() - 0.005
 
 
-def test_cora_beats_the_paper_and_its_traces_are_faithful(public, random):
+@pytest.mark.parametrize(("views", "floor"), [(("links", "structure"), 0.7628), ((), 0.825)])
+def test_cora_beats_the_paper_on_the_papers_views_and_gains_six_points_from_attributes(views, floor, public):
+    cora, accuracies = public("cora"), []
+    for seed in range(3):
+        visible = Split(known=0.1).apply(cora, seed).visible
+        predicted = InfluenceModel(views=views).fit(visible).proba_.argmax(axis=1)
+        accuracies.append(np.mean((predicted == cora.labels)[visible.labels < 0]))
+    assert np.mean(accuracies) > floor
+
+
+def test_traces_on_cora_are_faithful(public, random):
     cora = public("cora")
     visible = Split(known=0.1).apply(cora, 0).visible
     model, gaps = InfluenceModel().fit(visible), []
-    assert np.mean((model.proba_.argmax(axis=1) == cora.labels)[visible.labels < 0]) > 0.7628
     for name in unknown_names(visible, 2400)[::200]:
         trace, node = model.explain(name), cora.index(name)
         strongest = [cora.index(source) for source in trace.sources.node[trace.sources.label == trace.prediction][:3]]

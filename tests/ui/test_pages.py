@@ -1,5 +1,7 @@
 """Every page on odd networks, by Streamlit's own test runner. Clicks are tested in a browser."""
 
+from html import unescape
+
 import pytest
 from app_runner import opened
 from odd import REFUSABLE, odd_networks, quick
@@ -12,22 +14,56 @@ NETWORKS = odd_networks() | REFUSABLE
 pytestmark = pytest.mark.usefixtures("fresh_services")
 
 
-@pytest.mark.parametrize("name", NETWORKS)
+def said(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in ("signed", "no links") else pytest.mark.slow) for name in NETWORKS]
+)
 def test_every_page_shows_what_applies_and_no_error(name):
-    network, runs = NETWORKS[name], []
+    network, runs = NETWORKS[name], {}
     netemb.keep(network, "odd")
     for key in ("netvae", "ovae", "influence"):
         if not quick(key).refusal(network):
-            runs.append(netemb.train("odd", key, **quick(key).settings()))
-            runs[-1].save()
-    titles = {side: run.result.record.spec.title for side, run in zip(("first", "second"), runs, strict=False)}
-    for page in PAGES:
-        for run in runs if page == "Explore" and runs else [None]:
-            place = {"run": run.id, "node": "0"} if run else {}
-            app = opened(page, network="odd", projection="PCA", **titles, **place)
-            assert not app.exception
-            assert [error.value for error in app.error] == []
-            assert bool(app.get("plotly_chart")) >= (page in ("Explore", "Compare") and bool(runs))
+            runs[key] = netemb.train("odd", key, **quick(key).settings())
+            runs[key].save()
+    titles = {side: run.result.record.spec.title for side, run in zip(("first", "second"), runs.values(), strict=False)}
+    visited = set()
+
+    def page(title, **place):
+        app = opened(title, network="odd", projection="PCA", **titles, **place)
+        assert (len(app.exception), [error.value for error in app.error]) == (0, [])
+        visited.add(title)
+        return app
+
+    train = page("Train")
+    assert f"<b>{network.n_nodes:,}</b> <span>nodes" in said(train)
+    assert [f"Run {runs[key].id}" in said(train) for key in runs if key != "influence"] == [True, True] * bool(runs)
+    assert (train.button[0].disabled, len(train.warning)) == (not runs, 3 * (not runs))
+
+    for run in runs.values():
+        explore = page("Explore", run=run.id, node="0")
+        assert len(explore.get("plotly_chart")) >= 2
+        assert len(explore.dataframe[0].value) == min(10, network.n_nodes - 1)
+    assert runs or "no links" in page("Explore").warning[0].value
+
+    compare = page("Compare")
+    assert "No verdict yet" in said(compare) if runs else "no links" in compare.warning[0].value
+    assert bool(compare.get("plotly_chart")) == bool(runs)
+
+    influence = page("Influence")
+    if "influence" not in runs:
+        assert [button.label for button in influence.button] == ["Predict and explain"]
+    else:
+        assert f"{len(network.known):,} of {network.n_nodes:,} labels are known" in influence.expander[0].label
+        assert runs["influence"].explain(network.names[0]).sentence() in unescape(said(page("Influence", node="0")))
+
+    assert "0 of 9 cells are stored" in said(page("Benchmark", networks="odd"))
+    assert network.summary in said(page("Data"))
+    listing = page("Runs")
+    assert set(listing.dataframe[0].value["Run"] if runs else listing.dataframe) == {run.id for run in runs.values()}
+    assert visited == set(PAGES)
 
 
 def test_a_run_that_was_deleted_elsewhere_gives_way_to_the_offer_of_a_new_one():
