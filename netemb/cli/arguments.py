@@ -1,7 +1,7 @@
 """From flags to what the library takes."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
@@ -33,8 +33,8 @@ class Input:
     edges: tuple[Path, ...] = ()
     options: ReadOptions = ReadOptions()  # noqa: RUF009
 
-    def read(self, like: Network | None = None) -> tuple[Network, Report]:
-        return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options, like)
+    def read(self, reading: Mapping[str, Any] | None = None) -> tuple[Network, Report]:
+        return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options, reading)
 
     @property
     def source(self) -> Source:

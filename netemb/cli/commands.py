@@ -2,15 +2,15 @@
 
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
-from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.datasets import kept
 from netemb.evaluation.splits import Split
@@ -67,7 +67,7 @@ def train(
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)
         result = run(spec, network, given.source, lambda step: bar.update(task, completed=step.done), jobs)
-    destination.deliver(result, network, "trained")
+    destination.deliver(result, network)
 
 
 @app.command()
@@ -83,16 +83,15 @@ def apply(
     Files are read with the options that the run's were, unless flags say otherwise.
     """
     earlier = open_run(run_id)
-    if reason := applying.apply_refusal(earlier.result.record):
-        raise InputError(reason)
+    reading = applying.fitted_model(earlier.result).reading
     inputs = [*given.source.files, *earlier.inputs, *earlier.result.record.source.files]
     destination = Destination(out, APPLIED_FILES, inputs, force)
-    later = _read(given, earlier.network)
-    destination.deliver(*applying.apply(earlier.result, earlier.network, later, given.source), "applied")
+    later = _read(given, reading)
+    destination.deliver(*applying.apply(earlier.result, earlier.network, later, given.source))
 
 
-def _read(given: Input, like: Network | None = None) -> Network:
-    network, report = given.read(like)
+def _read(given: Input, reading: Mapping[str, Any] | None = None) -> Network:
+    network, report = given.read(reading)
     for note in report.notes:
         print(note, file=sys.stderr)
     return network

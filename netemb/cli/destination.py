@@ -26,8 +26,9 @@ class Destination:
         if self.folder is not None:
             check_folder(self.folder, self.files, self.inputs, self.force)
 
-    def deliver(self, result: Result, network: Network, verb: str) -> None:
+    def deliver(self, result: Result, network: Network) -> None:
         folder, record = self.folder, result.record
+        verb = "applied" if record.spec.applied_from else "trained"
         try:
             Store().save(result, network)
         except StorageError as error:

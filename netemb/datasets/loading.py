@@ -1,6 +1,7 @@
 """netemb.load and netemb.inspect: from a name, files or Python objects to a Network."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -49,15 +50,17 @@ def read_named(name: str) -> Network:
     return CATALOGUE[name].load() if name in CATALOGUE else read_kept(name)
 
 
-def read(source: Any, nodes: Any, options: ReadOptions, like: Network | None = None) -> tuple[Network, Report]:
-    """`like` is an earlier version of the network, whose options and choices of columns then hold."""
+def read(
+    source: Any, nodes: Any, options: ReadOptions, reading: Mapping[str, Any] | None = None
+) -> tuple[Network, Report]:
+    """`reading` is that of an earlier version of the network, whose options and choices of columns then hold."""
     if is_name(source):
         if nodes is not None or options != ReadOptions():
             raise InputError(f"{source!r} is a ready network, so it takes no node table or reading options.")
         network = read_named(source)
         return network, Report.of(network)
 
-    options = options.following(like.reading) if like else options
+    options = options.following(reading) if reading else options
     drafts, titles = {}, []
     node_table: tuple[str, RawTable] | None = None
     for view, part in _parts(source).items():

@@ -1,6 +1,7 @@
 """Runs from Python: train one, or open a stored one, and then explain, apply or export it."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,7 @@ from netemb.maps.projections import MAX_NODES
 from netemb.models import DEFAULT_MODEL, model_class
 from netemb.models.base import Model
 from netemb.models.outputs.traces import Trace
-from netemb.runs.applying import apply, apply_refusal
+from netemb.runs.applying import apply, fitted_model
 from netemb.runs.changes import Changes
 from netemb.runs.exporting import RunExporter
 from netemb.runs.folder import RUN_FILES, read_folder
@@ -94,11 +95,9 @@ class Run:
         >>> later = run.apply("this-week.csv", nodes="accounts.csv")
         >>> later.predictions, later.changes.flipped
         """
-        if reason := apply_refusal(self.result.record):
-            raise InputError(reason)
-        kind = model_class(self.result.record.spec.model)
+        reading, kind = fitted_model(self.result).reading, model_class(self.result.record.spec.model)
         data = {name: options.pop(name) for name in kind.data_arguments() if name in options}
-        later, source = _prepared(kind(**data), network, nodes, options, self.network)[1:]
+        later, source = _prepared(kind(**data), network, nodes, options, reading)[1:]
         applied = Run(*apply(self.result, self.network, later, source), (*self.inputs, *_paths(network, nodes)))
         if Store().record(self.id):
             applied.save()
@@ -163,11 +162,11 @@ def train(
 
 
 def _prepared(
-    model: Model, given: Any, nodes: Any, options: dict[str, Any], like: Network | None = None
+    model: Model, given: Any, nodes: Any, options: dict[str, Any], reading: Mapping[str, Any] | None = None
 ) -> tuple[Model, Network, Source]:
     """The model without its data, and the network with them."""
     if not isinstance(given, Network):
-        network = read(given, nodes, ReadOptions.of(**options), like)[0]
+        network = read(given, nodes, ReadOptions.of(**options), reading)[0]
     elif nodes is not None or options:
         raise InputError("A Network is ready as it is, so it takes no node table or reading options.")
     else:

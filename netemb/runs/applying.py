@@ -30,14 +30,18 @@ def apply_refusal(record: Record) -> str | None:
     return None
 
 
+def fitted_model(result: Result) -> Fitted:
+    if reason := apply_refusal(result.record):
+        raise InputError(reason)
+    assert result.fitted is not None
+    return result.fitted
+
+
 def apply(
     result: Result, network: Network, later: Network, source: Source, checkpoint: Callable[[], None] = lambda: None
 ) -> tuple[Result, Network]:
     """The run for the later network, and that network as the run stores it."""
-    if reason := apply_refusal(result.record):
-        raise InputError(reason)
-    spec, fitted, start = result.record.spec, result.fitted, time.perf_counter()
-    assert fitted is not None
+    spec, fitted, start = result.record.spec, fitted_model(result), time.perf_counter()
     by_name = Growth(network, later)
     if by_name.is_new.all():
         raise InputError(
@@ -63,7 +67,8 @@ def apply(
     applied = scored(spec, source, model, parts, time.perf_counter() - start, checkpoint)
     notes += _notes(growth, fitted.schema.unused(parts.visible), result, applied)
     changes = _changes(Growth(network, later), result, applied, notes)
-    return replace(applied, fitted=replace(fitted, state=model.state_), changes=changes), later
+    fitted = replace(fitted, reading=later.reading or fitted.reading, state=model.state_)
+    return replace(applied, fitted=fitted, changes=changes), later
 
 
 def _with_layers(growth: Growth, needed: list[str]) -> tuple[Network, list[str]]:
@@ -114,7 +119,7 @@ def _notes(growth: Growth, unused: list[str], earlier: Result, applied: Result) 
             "only their attributes place them" if growth.after.blocks else "the links say nothing of where they belong"
         )
         notes.append(
-            f"No path joins these new nodes to an earlier one, so {basis} ({len(apart):,}): "
+            f"No path of positive links joins these new nodes to an earlier one, so {basis} ({len(apart):,}): "
             f"{listed((names[node] for node in apart), LISTED)}."
         )
     if (before := earlier.outputs.predictions) and (after := applied.outputs.predictions):
@@ -130,9 +135,8 @@ def _changes(growth: Growth, earlier: Result, applied: Result, notes: list[str])
         old, new = earlier.predictions.table(before.names), applied.predictions.table(after.names)
         if "predicted" in old and "predicted" in new:
             was, now = old.predicted.to_numpy()[growth.origins], new.predicted.to_numpy()
-            flips = [
-                (after.names[node], was[node], now[node]) for node in np.flatnonzero(~growth.is_new & (was != now))
-            ]
+            nodes = new[~growth.is_new & (was != now)].sort_values("probability", ascending=False, kind="stable").index
+            flips = [(after.names[node], was[node], now[node]) for node in nodes]
     kept_links = (growth.carried(before.links) * after.links).nnz // 2
     return Changes(
         [after.names[node] for node in np.flatnonzero(growth.is_new)],

@@ -11,7 +11,10 @@ LISTED = 5
 
 @dataclass(frozen=True)
 class Changes:
-    """flips: for each earlier node whose verdict is now another, the one that it had and the one that it has."""
+    """flips: for each earlier node whose verdict is now another, the one that it had and the one that it has.
+
+    The surest come first.
+    """
 
     new_nodes: list[str] = field(default_factory=list)
     removed_nodes: list[str] = field(default_factory=list)
@@ -32,7 +35,8 @@ class Changes:
         table = pd.concat(groups, names=["change"]).reset_index("change").reset_index(drop=True).astype({"node": str})
         if predictions is None:
             return table[["node", "change"]]
-        return table[["node", "change", "before"]].merge(predictions, "left", on="node")
+        table = table[["node", "change", "before"]].merge(predictions, "left", on="node")
+        return table[[*table.columns.drop("known"), "known"]]
 
     def sentences(self) -> list[str]:
         lines = [

@@ -1,7 +1,8 @@
 """Training and applying as jobs, with what a page needs to show them live."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from netemb.core.sampling import sample
 from netemb.jobs.worker import SAVING, Job
 from netemb.maps.projections import aligned, project
 from netemb.models.base import Step
-from netemb.runs.applying import apply
+from netemb.runs.applying import apply, fitted_model
 from netemb.runs.result import Record, Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
@@ -18,6 +19,8 @@ from netemb.runs.store import Store
 
 PREVIEW_NODES = 2_000
 PREVIEW_SECONDS = 0.4
+# Gives a network, from how an earlier version of it was read.
+LaterNetwork = Callable[[Mapping[str, Any]], Network]
 
 
 class TrainingJob(Job):
@@ -54,21 +57,21 @@ class TrainingJob(Job):
 
 
 class ApplyingJob(Job):
-    """`read` gives the later network, from the run's own. run_id: of the outcome, once there is one."""
+    """run_id: of the outcome, once there is one."""
 
-    def __init__(self, record: Record, read: Callable[[Network], Network], source: Source, store: Store) -> None:
+    def __init__(self, record: Record, read: LaterNetwork, source: Source, store: Store) -> None:
         super().__init__(f"apply-{record.id}", f"{record.spec.title} to {source.name}")
         self.record, self.source, self.store = record, source, store
-        self.read: Callable[[Network], Network] | None = read
+        self.read: LaterNetwork | None = read
         self.run_id: str | None = None
 
     def work(self) -> None:
         assert self.read is not None
         self.stage = "Reading"
-        network = self.store.network(self.record.spec.network)
-        later = self.read(network)
+        earlier, network = self.store.result(self.record.id), self.store.network(self.record.spec.network)
+        later = self.read(fitted_model(earlier).reading)
         self.stage, self.done = "Applying", 0.3
-        result, later = apply(self.store.result(self.record.id), network, later, self.source, self.checkpoint)
+        result, later = apply(earlier, network, later, self.source, self.checkpoint)
         self.stage = SAVING
         self.store.save_or_hold(result, later)
         self.run_id = result.record.id

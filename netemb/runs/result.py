@@ -67,8 +67,9 @@ class Record:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """What applying a run takes: the columns and layers that the model read, and its own `State`."""
+    """What applying takes: how the files were read, the columns and layers that the model used, and its `State`."""
 
+    reading: dict[str, Any]
     schema: Schema
     layers: list[str]
     state: Any

@@ -49,7 +49,8 @@ def run(spec: Spec, network: Network, source: Source, listener: Listener = lambd
 
     fitted, (reads_attributes, layers) = None, model.inputs(parts.visible)
     if not model.apply_refusal():
-        fitted = Fitted(Schema.of(parts.visible.blocks if reads_attributes else []), layers, model.state_)
+        schema = Schema.of(parts.visible.blocks if reads_attributes else [])
+        fitted = Fitted(network.reading, schema, layers, model.state_)
     return replace(result, losses={name: np.array(row, np.float32) for name, row in losses.items()}, fitted=fitted)
 
 

@@ -1,6 +1,7 @@
 """On the Runs page: apply a run to a later version of its network, and see what that changed."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from netemb.datasets.loading import read
 from netemb.io.readers.content import File
 from netemb.io.readers.options import ReadOptions
 from netemb.runs.applying import apply_refusal
-from netemb.runs.jobs import ApplyingJob
+from netemb.runs.jobs import ApplyingJob, LaterNetwork
 from netemb.runs.predictions import changes_table
 from netemb.runs.result import Record, Result, Source
 from netemb.ui import networks, progress, services, state, text, widgets
@@ -55,21 +56,21 @@ def show_form(record: Record) -> None:
         st.rerun()
 
 
-def _uploaded(record: Record) -> tuple[Callable[[Network], Network], Source] | None:
+def _uploaded(record: Record) -> tuple[LaterNetwork, Source] | None:
     left, right = st.columns(2, gap="medium")
     links = left.file_uploader("Links", accept_multiple_files=True, key=f"later_links_{record.id}")
     nodes = right.file_uploader("Node table, if the run had one", key=f"later_nodes_{record.id}")
     if not links:
         return None
 
-    def network(like: Network) -> Network:
+    def network(reading: Mapping[str, Any]) -> Network:
         files = [File(upload.name, upload.getvalue()) for upload in links]
-        return read(files, nodes and File(nodes.name, nodes.getvalue()), ReadOptions(), like)[0]
+        return read(files, nodes and File(nodes.name, nodes.getvalue()), ReadOptions(), reading)[0]
 
     return network, Source(links[0].name, ())
 
 
-def _named() -> tuple[Callable[[Network], Network], Source] | None:
+def _named() -> tuple[LaterNetwork, Source] | None:
     names = [name for name in reversed(network_names()) if networks.at_hand(name)]
     name = st.selectbox("Later network", names, None, key="later_network", placeholder="Choose one", width=320)
     return None if name is None else (lambda _: networks.named(name), Source.named(name))

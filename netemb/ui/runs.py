@@ -79,11 +79,11 @@ def _details(record: Record) -> None:
     network = networks.open_network(place["network"], record.source).network
     titles = ["What changed"] * bool(record.spec.applied_from) + [
         "Export and repeat",
-        "New nodes",
+        "Apply to new nodes",
         "Scores",
         "Settings",
     ]
-    *changes_tab, export_tab, apply_tab, score_tab, settings_tab = st.tabs(titles)
+    *changes_tab, export_tab, apply_tab, score_tab, settings_tab = st.tabs(titles, key=f"tabs_{len(titles)}")
     for tab in changes_tab:
         with tab:
             applying.show_changes(services.result(record), network)

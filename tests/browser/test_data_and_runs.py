@@ -97,16 +97,16 @@ def test_a_run_is_applied_to_uploaded_files_and_says_what_changed(page):
     run.save()
 
     go_to(page, "Runs")
-    press(page, "New nodes")
-    upload(page, 0, "other.csv", "x,y\n")
+    press(page, "Apply to new nodes")
+    upload(page, 0, "other.csv", "x,y,1\n")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_test_id("stAlert")).to_contain_text("share no node")
     page.reload()
-    press(page, "New nodes")
+    press(page, "Apply to new nodes")
     upload(page, 0, "later.csv", ratings + "cy,al,9,2024-04-01\n**ed**,di,3,2024-04-02\n")
     page.get_by_role("button", name="Apply").click()
     expect(page.locator(".st-key-run_details")).to_contain_text("1 new node: **ed**. 2 new links.")
-    assert [row[:4] for row in cells(page, "changes")][:1] == [["cy", "flipped", "bad", "false"]]
+    assert [row[:4] for row in cells(page, "changes")][:1] == [["cy", "flipped", "bad", "good"]]
     later = netemb.open_run(Store().records()[0].id)
     assert (later.network.directed, later.predictions.set_index("node").predicted["**ed**"]) == (False, "bad")
     page.locator(".st-key-run_details").get_by_role("link", name="Influence").click()

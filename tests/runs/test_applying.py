@@ -96,6 +96,7 @@ def test_new_predictions_have_exact_traces_and_the_flips_are_the_flips(key, whol
             route = [start, *relation.split(" by way of ")[1:], end]
             assert "alike" in relation or all(whole.links[int(a), int(b)] for a, b in pairwise(route))
     both = run.predictions.merge(later.predictions, on="node").query("predicted_x != predicted_y")
+    both = both.sort_values("probability_y", ascending=False, kind="stable")
     assert later.changes.flipped.to_numpy().tolist() == both[["node", "predicted_x", "predicted_y"]].to_numpy().tolist()
 
 
@@ -204,7 +205,7 @@ def test_columns_in_another_order_new_values_and_unseen_words_move_no_earlier_no
     np.testing.assert_allclose(rows.loc[run.network.names], run.embedding, atol=1e-5)
     np.testing.assert_allclose(rows.loc["twin"], rows.loc["n3"], atol=1e-5)
     assert later.network.edges.head(30).equals(run.network.edges)
-    assert all(phrase in str(later.changes) for phrase in ("never saw", "No path joins", "40 new nodes"))
+    assert all(phrase in str(later.changes) for phrase in ("never saw", "No path of", "40 new nodes"))
     assert "SSN" not in later.network.columns
 
 
@@ -221,6 +222,14 @@ def test_columns_in_another_order_new_values_and_unseen_words_move_no_earlier_no
 def test_a_network_that_does_not_fit_is_refused_by_cause(change, cause, files):
     with pytest.raises(InputError, match=cause):
         trained_from_files("svd").apply(*change(*files))
+
+
+def test_a_weight_column_that_has_gone_is_missed():
+    links = pd.DataFrame({"from": list("abc"), "to": list("bca"), "rating": [1, 2, -3]})
+    run = netemb.train(links, "svd")
+    with pytest.raises(InputError, match="had weights in 'rating'"):
+        run.apply(links.drop(columns="rating"))
+    assert run.apply(links.drop(columns="rating"), weight="none").network.n_negative == 0
 
 
 def test_unnamed_attributes_must_keep_their_number(random):

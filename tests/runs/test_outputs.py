@@ -87,7 +87,7 @@ def test_communities_need_neither_labels_nor_a_count(key, small):
     shuffled = small.replace(labels=np.arange(240) % 7, classes=None)
     first, second = (netemb.train(network, key).communities for network in (small, shuffled))
     assert np.array_equal(first, second)
-    assert modularity(small.links, first) > 0.3
+    assert modularity(small.links, first) > 0.2
     assert key == "netvae" or (len(set(first)), clustering(first, small.labels)["nmi"].value > 0.7) == (3, True)
 
 

@@ -19,10 +19,10 @@ _ORDERS: list[Callable[[pd.Series], pd.Series]] = [
 
 
 def stated_direction(comments: Iterable[str]) -> bool | None:
-    """SNAP's and KONECT's edge lists say it in their first comment."""
+    """KONECT's edge lists say it in their first comment. SNAP's call some symmetric networks directed, too."""
     for comment in comments:
-        if found := re.match(r"#\s*(un)?directed graph\b|%\s*(sym|bip|asym)\b", comment, re.IGNORECASE):
-            return not found[1] and (found[2] or "asym").lower() == "asym"
+        if found := re.match(r"#\s*undirected graph\b|%\s*(sym|bip|asym)\b", comment, re.IGNORECASE):
+            return found[1] == "asym"
     return None
 
 

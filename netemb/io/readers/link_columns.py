@@ -7,7 +7,7 @@ from netemb.core.errors import InputError
 from netemb.io.readers import headers
 from netemb.io.readers.cells import chosen_column, dates, first_named, is_missing, looks_numeric, numbers, word
 from netemb.io.readers.draft import Draft
-from netemb.io.readers.options import ReadOptions, is_given
+from netemb.io.readers.options import Hint, ReadOptions, is_given
 
 MAX_LINK_TYPES = 12
 # Seconds since 1970 have been above this since 1973.
@@ -22,6 +22,10 @@ def describe_links(
     draft.ignored = [column for column in table.columns if word(column) in {word(str(name)) for name in options.ignore}]
     free = table.drop(columns=draft.ignored)
     weight = chosen_column(options.weight, columns, _weight_column(free, named))
+    if isinstance(options.weight, Hint) and not weight:
+        raise InputError(
+            f"The earlier links had weights in {options.weight!r}, and these have none. Set the weight column."
+        )
     free = free.drop(columns=[weight], errors="ignore")
     time = chosen_column(options.time, columns, _time_column(free, named))
     kind = chosen_column(options.link_type, columns, _type_column(free, named))
