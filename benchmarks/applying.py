@@ -4,6 +4,7 @@ A classifier is fitted to the earlier nodes' vectors, and scored on the new node
 """
 
 import sys
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -45,12 +46,10 @@ def measure(network: netemb.Network, key: str, seed: int) -> list[float]:
     ]
 
 
-for name in sys.argv[1:] or ("cora", "pubmed"):
-    for key in [key for key, kind in netemb.MODELS.items() if kind.State]:
-        means = np.mean([measure(netemb.load(name), key, seed) for seed in SEEDS], axis=0)
-        print(
-            name,
-            key,
-            "applied {:.1f}, refit {:.1f}, neighbours {:.1f}; {:.1f} times quicker".format(*means),
-            flush=True,
-        )
+# The runs' own scores would take most of the time, and are not used.
+with patch("netemb.runs.runner.evaluate", return_value=({}, None)):
+    for name in sys.argv[1:] or ("cora", "pubmed"):
+        network = netemb.load(name)
+        for key in [key for key, kind in netemb.MODELS.items() if kind.State]:
+            means = np.mean([measure(network, key, seed) for seed in SEEDS], axis=0)
+            print(name, key, "applied {:.1f}, refit {:.1f}, neighbours {:.1f}; {:.1f} times quicker".format(*means))

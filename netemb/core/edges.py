@@ -43,7 +43,9 @@ class EdgeList:
         return {name: part for name, part in parts.items() if part is not None}
 
     def take(self, rows: np.ndarray) -> "EdgeList":
-        return replace(self, **{name: part[rows] for name, part in self.arrays.items()})
+        """Those rows, by a mask or by their places."""
+        places = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return replace(self, **{name: part.take(places, axis=0) for name, part in self.arrays.items()})
 
     def one_way(self, n_nodes: int) -> sparse.csr_array:
         """(n, n), from source to target. The sizes of repeats' weights add up, and without weights a link is 1."""
@@ -74,3 +76,9 @@ def has_direction(matrix: sparse.csr_array) -> bool:
     """A matrix that is symmetric, or fills only one triangle, says nothing of direction."""
     side = np.sign(matrix.indices - entry_rows(matrix))
     return bool(side.min(initial=0) < 0 < side.max(initial=0) and (matrix != matrix.T).nnz)
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """np.unique, which is several times slower on millions of integers than this sort."""
+    keys = np.sort(keys)
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])

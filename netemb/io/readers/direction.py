@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
+from netemb.core.edges import distinct
 from netemb.io.readers.draft import Draft
 
 FIRST_ROWS = 200
@@ -30,23 +31,23 @@ def is_directed(draft: Draft) -> bool:
     if draft.directed is not None:
         return draft.directed
     rows = np.flatnonzero(draft.ends[:, 0] != draft.ends[:, 1])
-    return not (_is_sorted(draft.names, draft.ends[rows]) or _lists_both_ways(draft, rows))
+    return not (_is_sorted(draft.names, draft.ends.take(rows, axis=0)) or _lists_both_ways(draft, rows))
 
 
 def _is_sorted(names: pd.Index, ends: np.ndarray) -> bool:
     """If every source precedes its target, the order came from sorting, and as direction it would leak the names."""
+    first, places = np.unique(ends[:FIRST_ROWS], return_inverse=True)
 
-    def holds(order: Callable[[pd.Series], pd.Series], pairs: np.ndarray) -> bool:
-        nodes, places = np.unique(pairs, return_inverse=True)
-        ranks = order(pd.Series(names[nodes], dtype=str)).rank().to_numpy(float)[places.reshape(-1, 2)]
+    def holds(order: Callable[[pd.Series], pd.Series], nodes: pd.Index, pairs: np.ndarray) -> bool:
+        ranks = order(pd.Series(nodes, dtype=str)).rank().to_numpy(float)[pairs]
         return bool((ranks[:, 0] < ranks[:, 1]).all())
 
-    return any(holds(order, ends[:FIRST_ROWS]) and holds(order, ends) for order in _ORDERS)
+    return any(holds(order, names[first], places.reshape(-1, 2)) and holds(order, names, ends) for order in _ORDERS)
 
 
 def _lists_both_ways(draft: Draft, rows: np.ndarray) -> bool:
     """Whether each link comes again reversed, with the same weight, time and type."""
-    source, target = draft.ends[rows].astype(np.int64).T
+    source, target = draft.ends.take(rows, axis=0).astype(np.int64).T
     forwards, backwards = source * len(draft.names) + target, target * len(draft.names) + source
     if not (forwards == backwards[0]).any():
         return False
@@ -55,4 +56,4 @@ def _lists_both_ways(draft: Draft, rows: np.ndarray) -> bool:
         pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate([pairs, *details]))), index=False)
         for pairs in (forwards, backwards)
     )
-    return bool(back.isin(there).all())
+    return np.array_equal(distinct(there.to_numpy()), distinct(back.to_numpy()))

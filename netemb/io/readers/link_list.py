@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from netemb.core.edges import EdgeList
+from netemb.core.edges import EdgeList, distinct
 from netemb.core.errors import InputError
 from netemb.core.labels import classes_of
 from netemb.io.readers.draft import Draft
@@ -44,7 +44,7 @@ def link_list(
     kept = ~loops if weights is None else ~loops & (weights != 0)
     edges = records.take(kept)
     facts |= {"records": len(ends), "self_loops": int(loops.sum()), "dropped_by_weight": int((~loops & ~kept).sum())}
-    facts["repeats"] = len(edges.ends) - edges.one_way(len(names)).nnz
+    facts["repeats"] = len(edges.ends) - len(distinct(edges.ends[:, 0] * np.int64(len(names)) + edges.ends[:, 1]))
     ties = kept & ~records.is_negative
     layers = {name: records.take(ties & rows).one_way(len(names)) for name, rows in _layers(drafts, len(ends)).items()}
     if directed:
