@@ -1,6 +1,6 @@
 """Train, explore, compare and explain network embeddings."""
 
-from netemb.core.errors import InputError, NetembError, StorageError, TrainingError
+from netemb.core.errors import InputError, InputWarning, NetembError, StorageError, TrainingError
 from netemb.core.network import Network
 from netemb.datasets.kept import keep
 from netemb.datasets.loading import inspect, load
@@ -18,6 +18,7 @@ __all__ = [
     "OVAE",
     "InfluenceModel",
     "InputError",
+    "InputWarning",
     "NetVAE",
     "NetVAEPlus",
     "NetembError",

@@ -1,6 +1,7 @@
 """From flags to what the library takes."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -35,6 +36,12 @@ class Input:
 
     def read(self, reading: Mapping[str, Any] | None = None) -> tuple[Network, Report]:
         return read([self.network, *self.edges] if self.edges else self.network, self.nodes, self.options, reading)
+
+    def read_and_warn(self, reading: Mapping[str, Any] | None = None) -> Network:
+        network, report = self.read(reading)
+        for line in report.warnings():
+            print(f"Warning, in {self.source.name}: {line}", file=sys.stderr)
+        return network
 
     @property
     def source(self) -> Source:

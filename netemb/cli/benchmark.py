@@ -54,7 +54,7 @@ def _grid(networks: list[str], models: list[str], seeds: int | None, task: str |
 
 
 def _open(name: str) -> tuple[Network, Source]:
-    return Input(name).read()[0], Input(name).source
+    return Input(name).read_and_warn(), Input(name).source
 
 
 def benchmark(

@@ -1,17 +1,14 @@
 """One function for each subcommand."""
 
 import json
-import sys
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
-from netemb.core.network import Network
 from netemb.datasets import kept
 from netemb.evaluation.splits import Split
 from netemb.models import DEFAULT_MODEL, MODELS
@@ -62,7 +59,7 @@ def train(
     parameters = model_parameters(model, preset, device, assignments or [])
     split = Split(known, hold_out_links, predict_column, given_labels(label or []))
     destination = Destination(out, TRAINED_FILES, given.source.files, force)
-    network = _read(given)
+    network = given.read_and_warn()
     spec = Spec.of(network, model, parameters, split, seed)
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)
@@ -86,15 +83,8 @@ def apply(
     reading = applying.fitted_model(earlier.result).reading
     inputs = [*given.source.files, *earlier.inputs, *earlier.result.record.source.files]
     destination = Destination(out, APPLIED_FILES, inputs, force)
-    later = _read(given, reading)
+    later = given.read_and_warn(reading)
     destination.deliver(*applying.apply(earlier.result, earlier.network, later, given.source))
-
-
-def _read(given: Input, reading: Mapping[str, Any] | None = None) -> Network:
-    network, report = given.read(reading)
-    for note in report.notes:
-        print(note, file=sys.stderr)
-    return network
 
 
 @app.command()

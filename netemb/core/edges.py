@@ -1,6 +1,7 @@
 """The links as they were listed: with direction, signed weight, time and type."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,7 +46,8 @@ class EdgeList:
     def take(self, rows: np.ndarray) -> "EdgeList":
         """Those rows, by a mask or by their places."""
         places = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return replace(self, **{name: part.take(places, axis=0) for name, part in self.arrays.items()})
+        taken: dict[str, Any] = {name: part.take(places, axis=0) for name, part in self.arrays.items()}
+        return replace(self, **taken)
 
     def one_way(self, n_nodes: int) -> sparse.csr_array:
         """(n, n), from source to target. The sizes of repeats' weights add up, and without weights a link is 1."""

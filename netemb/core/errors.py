@@ -1,6 +1,7 @@
 """The errors that netemb raises on purpose. Their messages are written for the user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 class NetembError(Exception):
@@ -9,6 +10,24 @@ class NetembError(Exception):
 
 class InputError(NetembError, ValueError):
     """A refusal of bad input."""
+
+
+class AmbiguousInput(InputError):
+    """Two readings are likely. `option` settles it, and `choices` says in words what each of its values does."""
+
+    def __init__(self, doubt: str, option: str, choices: Mapping[Any, str]) -> None:
+        self.doubt, self.option, self.choices = doubt, option, dict(choices)
+        flag = option.replace("_", "-")
+        flags = {True: f"--{flag}", False: f"--no-{flag}"}
+        ways = (f"{flags.get(value, f'--{flag} {value}')} if {meaning}" for value, meaning in choices.items())
+        super().__init__(f"{doubt} Say which with the {option} option: {'; '.join(ways)}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.doubt, self.option, self.choices)
+
+
+class InputWarning(UserWarning):
+    """Something in a file that was left out, changed or guessed."""
 
 
 class TrainingError(NetembError):

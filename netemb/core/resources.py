@@ -25,19 +25,32 @@ def gpu_refusal() -> str | None:
     return f"The device 'cuda' needs a GPU, and none is available: {cause}. Set the device to 'cpu'."
 
 
+def stated_memory() -> int | None:
+    if not (given := os.environ.get("NETEMB_MEMORY_GB")):
+        return None
+    if not re.fullmatch(r"\d+(\.\d*)?", given):
+        raise InputError(f"NETEMB_MEMORY_GB must be a number, such as 12, not {given!r}.")
+    return int(float(given) * 1e9)
+
+
 def free_memory(network: Network) -> int:
     """The bytes that work on this network could have. The libraries and the network are part of any such work."""
-    if given := os.environ.get("NETEMB_MEMORY_GB"):
-        if not re.fullmatch(r"\d+(\.\d*)?", given):
-            raise InputError(f"NETEMB_MEMORY_GB must be a number, such as 12, not {given!r}.")
-        return int(float(given) * 1e9)
+    if (stated := stated_memory()) is not None:
+        return stated
+    return unused_memory() + min(psutil.Process().memory_info().rss, BASE_BYTES + LIBRARY_BYTES + network.nbytes)
+
+
+def unused_memory() -> int:
+    """Within the limits of a container, and of `ulimit -v`."""
     free = psutil.virtual_memory().available
     with suppress(OSError, RuntimeError):
         free += psutil.swap_memory().free
     with suppress(OSError, ValueError, IndexError):
         used = re.findall(r"^anon (\d+)", (CONTAINER / "memory.stat").read_text(), re.MULTILINE)[0]
         free = min(free, int((CONTAINER / "memory.max").read_text()) - int(used))
-    return free + min(psutil.Process().memory_info().rss, BASE_BYTES + LIBRARY_BYTES + network.nbytes)
+    if hasattr(psutil, "RLIMIT_AS") and (cap := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        free = min(free, cap - psutil.Process().memory_info().vms)
+    return free
 
 
 def memory_phrase(need: int, free: int) -> str:

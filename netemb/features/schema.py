@@ -14,7 +14,7 @@ from netemb.core.labels import folded
 from netemb.core.matrices import Matrix, dense, finite_csr
 from netemb.core.network import Network
 from netemb.io.readers.cells import text_column
-from netemb.io.readers.node_columns import category_block, word_block
+from netemb.io.readers.encoders import category_block, word_block
 
 
 @dataclass(frozen=True, eq=False)

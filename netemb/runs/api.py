@@ -13,7 +13,7 @@ import pandas as pd
 from netemb.core.errors import InputError, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
-from netemb.datasets.loading import is_name, read
+from netemb.datasets.loading import is_name, read_and_warn
 from netemb.evaluation.communities import find_communities
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import Split
@@ -166,7 +166,7 @@ def _prepared(
 ) -> tuple[Model, Network, Source]:
     """The model without its data, and the network with them."""
     if not isinstance(given, Network):
-        network = read(given, nodes, ReadOptions.of(**options), reading)[0]
+        network = read_and_warn(given, nodes, ReadOptions.of(**options), reading, depth=2)
     elif nodes is not None or options:
         raise InputError("A Network is ready as it is, so it takes no node table or reading options.")
     else:

@@ -11,7 +11,7 @@ import pytest
 import netemb
 from netemb import InputError
 from netemb.core.attributes import column_origins
-from netemb.io.readers import content
+from netemb.io.readers import limits
 
 ROWS = [("Zoë", "Müller", "1.5"), ("Müller", "007", "2"), ("007", "7", "0.25"), ("7", "Zoë", "3"), ("NA", "7", "1")]
 LINKS = {frozenset(row[:2]): float(row[2]) for row in ROWS}
@@ -212,7 +212,7 @@ def test_node_columns_become_attributes_by_kind(table, saved):
 
 def test_guesses_can_be_overridden_by_name_or_number(saved):
     network = netemb.load(
-        saved(PLAIN), saved(NODES, "nodes.csv"), class_column="TOWN", ignore=["bio", "6"], weight="none"
+        saved(PLAIN), saved(NODES, "nodes.csv"), class_column="TOWN", ignore=["bio", "7"], weight="none"
     )
     assert (network.classes, set(column_origins(network.blocks))) == (["Leeds", "York"], {"age", "Group", "group_id"})
     assert set(network.adjacency.data) == {1}
@@ -288,8 +288,8 @@ def test_bad_node_tables_are_refused(table, message, saved):
 
 
 def test_limits_on_size_and_unpacked_size(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(content, "MAX_BYTES", 1000)
-    monkeypatch.setattr(content, "MAX_UNPACKED", 5000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 5000)
     with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 9000)
     for path in (saved("a,b\n" * 300), saved(gzip.compress(b"a,b\n" * 2000), "edges.gz"), tmp_path / "big.xlsx"):

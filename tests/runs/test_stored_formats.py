@@ -65,7 +65,9 @@ def test_exports_are_those_that_the_release_made(runs, home):
         tables = [as_table(made, format) for made in (Path("export").read_bytes(), content)]
         # PCA's axes may point either way.
         tables = [table.assign(**{axis: table[axis].abs() for axis in "xy" if axis in table}) for table in tables]
-        pd.testing.assert_frame_equal(*tables, atol=1e-4)
+        # A graph now carries the nodes' columns too.
+        made = tables[0][tables[1].columns] if format in ("gexf", "graphml") else tables[0]
+        pd.testing.assert_frame_equal(made, tables[1], atol=1e-4)
 
 
 @every_version

@@ -12,11 +12,13 @@ from urllib.parse import quote
 import networkx as nx
 import numpy as np
 import pandas as pd
+from networkx.readwrite.gexf import GEXFWriter
 
 from netemb.core.edges import EdgeList
 from netemb.core.network import Network
 from netemb.core.resources import free_memory, memory_phrase
 from netemb.io.exports.tables import FOR_EXCEL, defused, embedding_lines, spreadsheet_csv, vector_lines
+from netemb.io.readers.formats.xml_graphs import CREATOR, RUN_COLUMNS
 
 # networkx holds the whole document, with an element for each node and link.
 XML_BYTES_EACH = 2_000
@@ -24,6 +26,8 @@ _APOSTROPHE = (
     "A name that starts with =, +, - or @ gets an apostrophe before it, so that a spreadsheet keeps it as text."
 )
 _UNDO = "are percent-encoded, and so is % where two hex digits follow; urllib.parse.unquote undoes it."
+# networkx takes these keys of a node for its own.
+_RESERVED = ("id", "label", "class", "pid", "start", "end", "viz", "spells", "slices", "parents", "x", "y")
 _NOT_IN_XML = "\x00-\x08\x0b-\x1f\ufffe\uffff"
 
 
@@ -104,16 +108,20 @@ class Exporter(ABC):
         return buffer.getvalue()
 
     def _graph(self) -> nx.Graph:
-        table = self.placed_nodes().map(_for_xml)
+        table = self.placed_nodes().rename(columns={"name": "label"})
+        own = self.network.columns.rename(columns=lambda name: _for_xml(str(name)))
+        taken = {*table.columns, *RUN_COLUMNS, *_RESERVED}
+        table = table.join(own.rename(columns=lambda name: f"{name} (column)" if name in taken else name)).map(_for_xml)
         names, (graph, edges) = table.pop("node").tolist(), _links_for_xml(self.network)
-        for name, row in zip(names, table.rename(columns={"name": "label"}).to_dict("records"), strict=True):
-            graph.add_node(name, **_filled(row))
+        for name, row in zip(names, table.to_dict("records"), strict=True):
+            graph.add_nodes_from([(name, _filled(row))])
         graph.add_edges_from((row.pop("source"), row.pop("target"), _filled(row)) for row in edges.to_dict("records"))
         return graph
 
     def graphml(self) -> bytes:
-        buffer = io.BytesIO()
-        nx.write_graphml(self._graph(), buffer)
+        graph, buffer = self._graph(), io.BytesIO()
+        graph.graph["creator"] = CREATOR
+        nx.write_graphml(graph, buffer)
         return buffer.getvalue()
 
     def gexf(self) -> bytes:
@@ -122,7 +130,11 @@ class Exporter(ABC):
             if "x" in node:
                 # Gephi draws at about this scale.
                 node["viz"] = {"position": {"x": 100 * node["x"], "y": 100 * node["y"], "z": 0.0}}
-        nx.write_gexf(graph, buffer)
+        writer = GEXFWriter(graph)
+        writer.xml.find("meta/creator").text = CREATOR
+        # networkx gives the graph a name, which the schema forbids.
+        del writer.xml.find("graph").attrib["name"]
+        writer.write(buffer)
         return buffer.getvalue()
 
     def projection_csv(self) -> bytes:
@@ -149,7 +161,10 @@ class Format:
     def refusal(self, network: Network) -> str | None:
         if self.write not in (Exporter.gexf, Exporter.graphml):
             return None
-        need, free = network.nbytes + XML_BYTES_EACH * (network.n_nodes + len(network.edges)), free_memory(network)
+        need, free = (
+            network.nbytes + XML_BYTES_EACH * (network.n_nodes + len(network.edges) + network.columns.size // 4),
+            free_memory(network),
+        )
         if need <= free:
             return None
         return f"This format would need {memory_phrase(need, free)}. Export the projection or the predictions instead."

@@ -1,1 +1,5 @@
-"""Reading users' files. Each format becomes a Draft, and `assemble` makes a Network and a report of it."""
+"""Reading users' files, in two steps.
+
+`detect` names the format, whose reader in `formats/` gives a Draft: names, ends, and the other columns as text.
+`link_columns` and `node_columns` then give each column its role, and `assemble` makes a Network and its report.
+"""

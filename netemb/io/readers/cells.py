@@ -7,14 +7,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
+from pyarrow import compute
 
-from netemb.core.errors import InputError, unknown
+from netemb.core.errors import AmbiguousInput, InputError, unknown
 from netemb.io.readers.options import NO_COLUMN, Hint
 
+TO_BIN = "netemb predicts classes, so cut the values into a few ranges first."
+TO_SPLIT = (
+    "A node has one class, so keep its main one, or make a yes/no column for each class and predict those in turn."
+)
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"]
-_DECORATION = "[\\s\u00a0\u202f'’$€£¥%]"
+_CURRENCIES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|(?:R|US|A|C|NZ|HK)\\$"
+_DECORATION = f"{_CURRENCIES}|[\\s\u00a0\u202f'’$€£¥₹₽₩₺₪₱฿₿%]"
 _NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+_BRACKETS = r"^(\w*\()?[\[{(]?\s*|\s*[\]})]*$"
 _GROUPED = r"[+-]?[1-9]\d{{0,2}}({0}\d{{3}})+"
 
 
@@ -27,16 +35,55 @@ def as_text(value: Any) -> str:
         or (isinstance(value, float | np.floating) and np.isnan(value))
     ):
         return ""
+    if isinstance(value, list | tuple | np.ndarray):
+        return _list_text(np.ravel(value).tolist() if isinstance(value, np.ndarray) else value)
     if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e16:
         return str(int(value))
     return str(value)
 
 
+def _list_text(items: Sequence[Any]) -> str:
+    """Numbers in brackets, which `vectors` reads back; and anything else as words."""
+    texts = [*map(as_text, items)]
+    return f"[{', '.join(texts)}]" if all(re.fullmatch(_NUMBER, text) for text in texts) else "; ".join(texts)
+
+
 def text_column(values: Any) -> pd.Series:
     column = values if isinstance(values, pd.Series) else pd.Series(values, dtype=object)
-    if isinstance(column.dtype, pd.StringDtype) or pd.api.types.is_integer_dtype(column):
+    if isinstance(column.dtype, pd.StringDtype) and column.dtype == "str" and not column.hasnans:
+        return column
+    if column.dtype.kind == "f":
+        floats = column.to_numpy(getattr(column.dtype, "numpy_dtype", column.dtype), na_value=np.nan)
+        known = floats[~np.isnan(floats)]
+        are_whole = (np.abs(known) < 1e16).all() and (known % 1 == 0).all()
+        array = pa.array(floats, from_pandas=True).cast(
+            pa.int64() if are_whole else pa.from_numpy_dtype(floats.dtype), safe=False
+        )
+        return pd.Series(array.cast(pa.large_string()).fill_null(""), column.index, str, column.name)
+    if (pd.api.types.is_string_dtype(column.dtype) and column.dtype != object) or column.dtype.kind in "iu":
         return column.astype(str).fillna("")
     return column.astype(object).map(as_text).astype(str)
+
+
+def chunked(table: pd.DataFrame) -> pa.ChunkedArray:
+    """All the cells, column after column, without a copy."""
+    chunks = [chunk for _, column in table.items() for chunk in pa.chunked_array(pa.array(column.array)).chunks]
+    return pa.chunked_array(chunks, pa.large_string())
+
+
+def stacked(table: pd.DataFrame) -> pd.Series:
+    """One operation on all the cells is far quicker than one on each column."""
+    return pd.Series(chunked(table).combine_chunks(), dtype=str)
+
+
+def among(cells: pd.Series | pd.Index, others: pd.Series | pd.Index) -> np.ndarray:
+    """As `isin`, which goes through the others one by one in Python."""
+    texts, known = (pa.array(part, pa.large_string()) for part in (cells, others))
+    return np.asarray(compute.is_in(texts, known))
+
+
+def is_total(cell: str) -> bool:
+    return bool(re.fullmatch(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal)\s*:?", cell.casefold()))
 
 
 def is_missing(cells: pd.Series) -> pd.Series:
@@ -44,7 +91,48 @@ def is_missing(cells: pd.Series) -> pd.Series:
 
 
 def looks_numeric(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(_DECORATION, "", regex=True).str.fullmatch(r"[+\-−]?[\d.,]*\d[.,]?([eE][+-]?\d+)?")
+    return _bare(cells).str.fullmatch(r"[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?")
+
+
+def _bare(cells: pd.Series) -> pd.Series:
+    """Without currency signs and spaces, and with an accountant's (5) as -5."""
+    texts = cells.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
+    return texts.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True)
+
+
+def plain_numbers(cells: pd.Series) -> np.ndarray | None:
+    """The quick way, for cells that a program wrote. None unless each is a finite number."""
+    try:
+        values = pa.array(cells).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return values if np.isfinite(values).all() else None
+
+
+def vectors(cells: pd.Series) -> np.ndarray | None:
+    """(n, d) float32 from cells such as [0.1, -0.3], NaN where blank. None if the column holds something else."""
+    is_filled = ~(is_missing(cells) | (cells == "[]")).to_numpy(bool)
+    top, number = cells[is_filled].head(200).str.replace(_BRACKETS, "", regex=True), f"(?:{_NUMBER}|nan)"
+    are_lists = cells[is_filled].head(200).str.match(r"(\w*\()?[\[{(]").all()
+    if top.empty or not top.str.fullmatch(rf"{number}(?:[\s,;|]+(?:{number}|\.\.\.))+").all():
+        return None
+    inner = cells[is_filled].str.replace(_BRACKETS, "", regex=True)
+    has_fractions = top.str.contains(r"\.\d").any()
+    parts = compute.split_pattern_regex(pa.array(inner), r"[\s,;|]+")
+    lengths = compute.list_value_length(parts).to_numpy()
+    # Bare whole numbers are codes, or one number with a comma in it.
+    if not (are_lists or (has_fractions and lengths.min() > 2)) or (np.ptp(lengths) and not has_fractions):
+        return None
+    if inner.str.contains("...", regex=False).any():
+        raise InputError(
+            f"The vectors in {cells.name!r} were shortened with '...' as they were saved. Save them whole."
+        )
+    if np.ptp(lengths):
+        odd = inner.index[np.argmax(lengths != lengths[0])]
+        raise InputError(f"The vectors in {cells.name!r} differ in length, as at {odd!r}. Give them all one length.")
+    values = np.full((len(cells), lengths[0]), np.nan, np.float32)
+    values[is_filled] = compute.list_flatten(parts).cast(pa.float32()).to_numpy().reshape(-1, lengths[0])
+    return values
 
 
 def numbers(cells: pd.Series, comma_is_decimal: bool | None = None) -> np.ndarray:
@@ -52,10 +140,12 @@ def numbers(cells: pd.Series, comma_is_decimal: bool | None = None) -> np.ndarra
 
     `comma_is_decimal` settles a column whose every comma could also mark thousands.
     """
+    if (plain := plain_numbers(cells)) is not None:
+        return plain
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(distinct, dtype=str)
     if not texts.str.fullmatch(_NUMBER).all():
-        texts = texts.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
+        texts = _bare(texts)
         commas = texts[texts.str.contains(",", regex=False) & looks_numeric(texts)]
         if len(commas):
             decimal = _comma_is_decimal(texts, commas, comma_is_decimal)
@@ -74,9 +164,10 @@ def _comma_is_decimal(texts: pd.Series, commas: pd.Series, usual: bool | None) -
     if texts.str.contains(r"\.|,.*,").any():
         return False
     if usual is None:
-        raise InputError(
-            f"{commas.iloc[0]!r} could have a decimal comma or a thousands separator. "
-            "Save the numbers with a decimal point and no thousands separator."
+        raise AmbiguousInput(
+            f"{commas.iloc[0]!r} could have a decimal comma or a thousands separator.",
+            "decimal_comma",
+            {True: "the comma is decimal", False: "it separates thousands"},
         )
     return usual
 
@@ -110,7 +201,7 @@ def first_named(columns: Iterable[str], words: Sequence[str]) -> str | None:
 
 
 def chosen_column(wanted: Any, columns: Sequence[str], guess: str | None) -> str | None:
-    """The column that an option names, or the guess where it names none."""
+    """The column that an option names, or the guess where it names none. A number counts all of `columns`, from 1."""
     if wanted is None:
         return guess
     text = str(wanted)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from netemb.core.edges import distinct
 from netemb.io.readers.draft import Draft
+from netemb.io.readers.link_columns import LinkRoles
 
 FIRST_ROWS = 200
 # The ways that names get sorted: as numbers, as text, without letter case, and with 'n2' before 'n10'.
@@ -27,11 +28,12 @@ def stated_direction(comments: Iterable[str]) -> bool | None:
     return None
 
 
-def is_directed(draft: Draft) -> bool:
+def is_directed(draft: Draft, roles: LinkRoles) -> bool:
     if draft.directed is not None:
         return draft.directed
-    rows = np.flatnonzero(draft.ends[:, 0] != draft.ends[:, 1])
-    return not (_is_sorted(draft.names, draft.ends.take(rows, axis=0)) or _lists_both_ways(draft, rows))
+    is_link = draft.ends[:, 0] != draft.ends[:, 1]
+    rows = np.flatnonzero(is_link if roles.weights is None else is_link & (roles.weights != 0))
+    return not (_is_sorted(draft.names, draft.ends.take(rows, axis=0)) or _lists_both_ways(draft, roles, rows))
 
 
 def _is_sorted(names: pd.Index, ends: np.ndarray) -> bool:
@@ -45,13 +47,13 @@ def _is_sorted(names: pd.Index, ends: np.ndarray) -> bool:
     return any(holds(order, names[first], places.reshape(-1, 2)) and holds(order, names, ends) for order in _ORDERS)
 
 
-def _lists_both_ways(draft: Draft, rows: np.ndarray) -> bool:
+def _lists_both_ways(draft: Draft, roles: LinkRoles, rows: np.ndarray) -> bool:
     """Whether each link comes again reversed, with the same weight, time and type."""
     source, target = draft.ends.take(rows, axis=0).astype(np.int64).T
     forwards, backwards = source * len(draft.names) + target, target * len(draft.names) + source
     if not (forwards == backwards[0]).any():
         return False
-    details = [np.asarray(part)[rows] for part in (draft.weights, draft.times, draft.types) if part is not None]
+    details = [np.asarray(part)[rows] for part in (roles.weights, roles.times, roles.types) if part is not None]
     there, back = (
         pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate([pairs, *details]))), index=False)
         for pairs in (forwards, backwards)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from netemb.core.errors import InputError
+from netemb.core.errors import AmbiguousInput, InputError
 from netemb.io.readers.cells import MISSING, looks_numeric, word
 from netemb.io.readers.raw_table import TOP_ROWS, RawTable
 
@@ -20,8 +20,10 @@ ENDS = [pair.split() for pair in _ENDS.split(", ")]
 WEIGHTS = (
     "weight weights edgeweight combinedscore strength value score count frequency freq calls amount rating w n".split()
 )
+MAX_LINK_TYPES = 12
 LINK_TYPES = "linktype edgetype relation relationship interaction layer kind type".split()
 TIMES = "timestamp datetime date time createdat created unixtime ts when year".split()
+NEVER_AN_END = {*WEIGHTS, *TIMES} - {"w", "n"}
 _NEITHER_END = {*WEIGHTS, *LINK_TYPES, *TIMES, *"id index edgeid key unnamed0 label".split()}
 _NUMBERED = re.compile(r"([^\W\d]*?)([1a])(?:id|name)?\n\1([2b])(?:id|name)?")
 _NODE_WORDS = set(
@@ -57,7 +59,7 @@ def likely_ends(headers: Sequence[str]) -> tuple[int, int]:
 
 def without_titles(raw: RawTable) -> RawTable:
     """From the row of usual headers on; or else from the first row that has two cells and is no comment."""
-    rows = [raw.row(at) for at in range(min(TOP_ROWS, len(raw.cells)))]
+    rows = raw.cells.head(TOP_ROWS).to_numpy().tolist()
     for at, row in enumerate(rows):
         if _is_usual_header(row) and not _recurs(raw.cells, at):
             return raw.from_row(at)
@@ -99,9 +101,11 @@ def header_above(raw: RawTable) -> list[str] | None:
     if not raw.above:
         return None
     fields, width = [field for field in raw.above[-1][1] if field not in ("#", "%")], raw.cells.shape[1]
-    if len(fields) == width and named_ends(fields):
-        return fields
     is_comment = raw.above[-1][1][0].startswith(("#", "%"))
+    # A comment that the table's own commas or tabs split into as many fields is no prose.
+    is_split_alike = is_comment and raw.above[-1][1][0].strip("#%") and width > 1 and not raw.by_spaces
+    if len(fields) == width and (named_ends(fields) or (is_split_alike and not starts_with_header(raw.cells))):
+        return fields
     if len(fields) != width - 1 or is_comment or looks_numeric(pd.Series(fields)).any():
         return None
     first = raw.cells[0].head(1000)
@@ -111,7 +115,7 @@ def header_above(raw: RawTable) -> list[str] | None:
 
 
 def starts_with_header(cells: pd.DataFrame) -> bool:
-    first, rest = cells.iloc[0], cells.iloc[1:2000]
+    first, rest = cells.iloc[0, :40], cells.iloc[1:2000, :40]
     row = first.tolist()
     if named_ends(row) or (not row[0] and len(row) > 2):
         return True
@@ -148,8 +152,18 @@ def _stands_apart(cells: pd.DataFrame) -> bool:
             return True
     lonely = ~names.duplicated(keep=False).to_numpy().reshape(2, -1).any(axis=0)
     if len(lonely) >= 5 and not lonely.any() and first.str.fullmatch(r"[^\d@]+").all():
-        raise InputError(
-            f"Line {cells.index[0]} ({first[0]}, {first[1]}) could be a header or a link, "
-            "as neither name comes again. Say which with the header option (--header or --no-header)."
+        raise AmbiguousInput(
+            f"Line {cells.index[0]} ({first[0]}, {first[1]}) could be a header or a link, as neither name comes again.",
+            "header",
+            {True: "it is a header", False: "it is a link"},
         )
     return False
+
+
+def are_triples(table: pd.DataFrame) -> bool:
+    """Whether the rows are such as 'ann knows bo'."""
+    top = table.head(2000)
+    if top.shape[1] != 3 or looks_numeric(top.iloc[:, 1]).any():
+        return False
+    first, second, third = (set(top.iloc[:, at]) for at in range(3))
+    return bool(first & third and not first & second and len(second) <= MAX_LINK_TYPES)

@@ -1,7 +1,7 @@
 """The choices that override what a reader would guess. The command's flags derive from these."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from netemb.core.errors import InputError, unknown
@@ -33,15 +33,17 @@ class ReadOptions:
     directed: bool | None = _option("Whether a link runs from its source to its target.")
     two_kinds: bool | None = _option("Whether sources and targets are two kinds of node, such as users and films.")
     header: bool | None = _option("Whether the edge table starts with a header.")
-    layout: str | None = _option("What the table is.", choices=("edges", "adjacency", "incidence"))
+    layout: str | None = _option("What the table is.", choices=("edges", "adjacency", "incidence", "adjacency-list"))
     negative: str | None = _option(
         "Negative weights: keep their sign (the default), use no weights, drop those links, or use absolute values.",
         choices=("signed", "unweighted", "drop", "absolute"),
     )
-    sheet: str | None = _option("The workbook's sheet of links.")
+    sheet: str | None = _option("The workbook's sheet of links, or the zip's file of them.")
     encoding: str | None = _option("The text files' encoding, such as cp1252.")
-    node_id: str | None = _option("The node table's column of names.")
+    decimal_comma: bool | None = _option("Whether 1,234 is a fraction, where its column does not show it.")
+    node_id: str | None = _option("The node table's column of names; or row-from-0 or row-from-1.")
     node_header: bool | None = _option("Whether the node table starts with a header.")
+    repeated_nodes: str | None = _option("Which of a node's differing rows counts.", choices=("first", "last"))
     class_column: str | None = _option("The node column of classes, or 'none'.")
     display_column: str | None = _option("The node column of display names, or 'none'.")
     ignore: tuple[str, ...] = _option("A column to leave out: it is neither used nor stored.", ())
@@ -52,6 +54,8 @@ class ReadOptions:
             value, choices = getattr(self, option.name), option.metadata["choices"]
             if choices and value is not None and value not in choices:
                 raise unknown(option.name, value, choices)
+            if option.type == str | None and isinstance(value, int):
+                object.__setattr__(self, option.name, str(value))
             if option.type == bool | None and value not in (None, True, False):
                 raise InputError(f"{option.name} must be True or False, not {value!r}.")
         try:
@@ -70,6 +74,9 @@ class ReadOptions:
     def is_incidence(self) -> bool:
         """Whether a matrix's rows and columns are different nodes."""
         return self.layout == "incidence" or bool(self.two_kinds)
+
+    def without(self, name: str) -> "ReadOptions":
+        return replace(self, **{name: None})  # type: ignore[arg-type]
 
     def changes(self) -> dict[str, Any]:
         return {

@@ -1,5 +1,6 @@
 """The import report: what was kept, merged and dropped."""
 
+from collections import defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -51,7 +52,9 @@ class Report:
     missing_from_node_table: list[str] = field(default_factory=list)
     missing_from_links: list[str] = field(default_factory=list)
     formats: list[str] = field(default_factory=list)
+    encodings: list[str] = field(default_factory=list)
     link_columns: list[str] = field(default_factory=list)
+    link_column_uses: dict[str, str] = field(default_factory=dict)
     node_columns: dict[str, str] = field(default_factory=dict)
     chosen: dict[str, str | None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -81,8 +84,9 @@ class Report:
         return [(meaning, getattr(self, name)) for name, meaning in _COUNTS.items()]
 
     def sentences(self) -> list[str]:
-        """Everything but the counts and the node columns."""
-        lines = [f"Read as: {'; '.join(self.formats)}."] if self.formats else []
+        """Everything but the counts, the columns' uses and the warnings."""
+        encoding = f", in {listed(dict.fromkeys(self.encodings))}" if self.encodings else ""
+        lines = [f"Read as: {'; '.join(self.formats)}{encoding}."] if self.formats else []
         direction = "Links are undirected."
         if self.directed:
             direction = "Links are directed. That is kept, though the count and the models take a pair as one link."
@@ -97,6 +101,24 @@ class Report:
             )
         if self.views:
             lines.append(f"Separate influence views: {listed(self.views)}.")
+        return lines
+
+    def warnings(self) -> list[str]:
+        """What was left out, changed or guessed. Whoever reads a file is told of these, with or without the report."""
+        lines = []
+        for part, uses in (("Link", self.link_column_uses), ("Node", self.node_columns)):
+            by_reason = defaultdict(list)
+            for column, use in uses.items():
+                by_reason[use].append(repr(column))
+            lines += [
+                f"{part} column {columns[0]}: {use}."
+                if len(columns) == 1
+                else f"Each of the {part.lower()} columns {listed(columns, 8)}: {use}."
+                for use, columns in by_reason.items()
+                if use.startswith("not used")
+            ]
+        if self.dropped_by_weight:
+            lines.append(f"{self.dropped_by_weight:,} rows are no links, for their weight.")
         for names, where in ((self.missing_from_node_table, "the node table"), (self.missing_from_links, "the links")):
             if names:
                 lines.append(f"Kept, though missing from {where} ({len(names):,}): {listed(names, 5)}.")
@@ -105,6 +127,9 @@ class Report:
     def __str__(self) -> str:
         lines = [f"{self.nodes:,} nodes, {self.edges:,} links and {self.attributes:,} attributes kept"]
         lines += [f"{count:>12,}  {meaning}" for meaning, count in self.counts()]
-        columns = [f"Node column {column!r}: {use}" for column, use in self.node_columns.items()]
+        used = {column: use for column, use in self.node_columns.items() if not use.startswith("not used")}
+        columns = [f"Node column {column!r}: {use}" for column, use in used.items()]
         more = [f"and {len(columns) - 30:,} more node columns"] if len(columns) > 30 else []
-        return "\n".join(lines + self.sentences() + columns[:30] + more)
+        return "\n".join(
+            lines + self.sentences() + columns[:30] + more + [f"Warning: {line}" for line in self.warnings()]
+        )

@@ -6,29 +6,49 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from netemb.core.errors import InputError
+from netemb.core.edges import distinct
+from netemb.core.errors import AmbiguousInput, InputError
 from netemb.io.readers.cells import word
 from netemb.io.readers.draft import Draft
+from netemb.io.readers.headers import named_ends, numbered_ends
+from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.raw_table import TOP_ROWS, RawTable
 
 SIDES = ("source", "target")
 _PEOPLE = set("user customer client buyer member person author actor student reviewer viewer listener".split())
 _THINGS = set("item product movie film book song track paper article course game hotel business event tag".split())
+# Words for one end of a link between nodes of one kind.
+_ROLES = (
+    "friend follow manager boss supervis parent child neighbo contact partner peer mentor advis cit refer other sender "
+    "recipient receiv source target src dst from dest origin start end rater ratee trust caller callee payer payee "
+    "buyer seller first second left right head tail node vertex alter reply mention spouse"
+).split()
 
 
 def _stem(header: str) -> str:
     return re.sub(r"(?<=..)(id|name|no|number)$", "", word(header))
 
 
-def are_two_kinds(source: str, target: str) -> bool:
-    """Only where the headers leave no doubt: an employee and a manager are one kind."""
-    stems = {_stem(source), _stem(target)}
-    return bool(stems & _PEOPLE and stems & _THINGS)
-
-
-def side_names(source: str, target: str) -> tuple[str, str]:
-    first, second = _stem(source), _stem(target)
-    return (first, second) if first and second and first != second else SIDES
+def sides_of(draft: Draft, options: ReadOptions) -> tuple[str, str] | None:
+    """The kinds of the sources and the targets, if they are two."""
+    columns = list(draft.end_columns.values()) if draft.has_headers else []
+    first, second = map(_stem, columns or SIDES)
+    sides = (first, second) if first and second and first != second else SIDES
+    if options.two_kinds is not None or not columns:
+        return sides if options.two_kinds else None
+    if {first, second} & _PEOPLE and {first, second} & _THINGS:
+        return sides
+    are_ids = all(word(column).endswith("id") for column in columns)
+    is_a_role = any(role in stem for stem in (first, second) for role in _ROLES) or first in second or second in first
+    if are_ids and not is_a_role and not named_ends(columns) and not numbered_ends(columns):
+        shared = np.intersect1d(distinct(draft.ends[:, 0]), distinct(draft.ends[:, 1]))
+        if len(shared) and draft.names[shared[:1000]].str.isdecimal().all():
+            name = draft.names[shared[0]]
+            choices = {True: f"{first} {name} and {second} {name} are two nodes", False: "they are one node"}
+            raise AmbiguousInput(
+                f"{columns[0]!r} and {columns[1]!r} share numbers, such as {name}.", "two_kinds", choices
+            )
+    return None
 
 
 def separate(drafts: Collection[Draft]) -> None:

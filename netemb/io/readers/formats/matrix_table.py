@@ -5,24 +5,26 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pyarrow import compute
 from scipy import sparse
 
 from netemb.core.edges import has_direction
 from netemb.core.errors import InputError
-from netemb.io.readers.cells import is_missing, looks_numeric, numbers
-from netemb.io.readers.content import MAX_NODES, refuse_past
+from netemb.io.readers.cells import among, chunked, is_missing, is_total, looks_numeric, numbers, stacked
 from netemb.io.readers.draft import Draft
 from netemb.io.readers.headers import header_above, named_ends, numbered_ends
+from netemb.io.readers.limits import check_nodes
 from netemb.io.readers.options import ReadOptions, is_given
 from netemb.io.readers.raw_table import RawTable
 
 SAMPLE = 200
-TOTALS = ("total", "totals", "sum", "grand total")
 
 
-def matrix_draft(matrix: Any, rows: Any = None, columns: Any = None, first: int = 0, two_kinds: bool = False) -> Draft:
-    """Unnamed nodes are numbered from `first`. Rows and columns with the same name are one node."""
-    refuse_past(max(matrix.shape), MAX_NODES, f"The matrix has {max(matrix.shape):,} rows or columns")
+def matrix_draft(
+    matrix: Any, rows: Any = None, columns: Any = None, first: int = 0, two_kinds: bool = False, size: int | None = None
+) -> Draft:
+    """Unnamed nodes count from `first`. Rows and columns with the same name are one node. `size` is the file's."""
+    check_nodes(max(matrix.shape, default=0), size)
     entries = sparse.coo_array(matrix)
     if entries.ndim != 2 or entries.dtype.kind not in "biuf" or not np.isfinite(entries.data).all():
         raise InputError("The matrix must have two dimensions, and hold finite real numbers.")
@@ -43,17 +45,17 @@ def matrix_draft(matrix: Any, rows: Any = None, columns: Any = None, first: int 
             raise InputError(
                 f"The matrix names {names[names.duplicated()][0]!r} twice. Give each node one row and column."
             )
-    if rows.isin(columns).any() and (two_kinds or (n_rows != n_columns and rows.str.isdecimal().all())):
+    if among(rows, columns).any() and (two_kinds or (n_rows != n_columns and rows.str.isdecimal().all())):
         rows, columns = "row " + rows, "column " + columns
     names = rows.union(columns, sort=False)
     ends = np.column_stack([names.get_indexer(rows)[entries.row], names.get_indexer(columns)[entries.col]])
     draft = Draft(names, ends, None if (entries.data == 1).all() else entries.data.astype(float))
-    if rows.isin(columns).any():
+    if among(rows, columns).any():
         draft.format = "adjacency matrix"
         draft.directed = has_direction(sparse.csr_array((entries.data, tuple(ends.T)), shape=(len(names),) * 2))
     else:
         draft.format, draft.directed = "incidence matrix, whose rows and columns are both nodes", False
-        draft.kinds = pd.Series(np.where(names.isin(rows), "row", "column"), names, dtype=str)
+        draft.kinds = pd.Series(np.where(among(names, rows), "row", "column"), names, dtype=str)
     return draft
 
 
@@ -61,7 +63,11 @@ def read_matrix_table(raw: RawTable, options: ReadOptions) -> Draft | None:
     """None if the grid is better read as a table of links."""
     forced = options.layout in ("adjacency", "incidence")
     top = raw.headers or raw.row(0)
-    wants_edges = options.layout == "edges" or named_ends(top) or any(map(is_given, (options.source, options.target)))
+    wants_edges = (
+        options.layout in ("edges", "adjacency-list")
+        or named_ends(top)
+        or any(map(is_given, (options.source, options.target)))
+    )
     if wants_edges and not forced:
         return None
     body, columns = raw.cells, raw.headers if raw.headers and any(raw.headers) else None
@@ -80,7 +86,7 @@ def read_matrix_table(raw: RawTable, options: ReadOptions) -> Draft | None:
     ):
         return None
     for line, name in zip(body.index, rows or (), strict=False):
-        if not name or (name.casefold() in TOTALS and name == (rows or [])[-1]):
+        if not name or (is_total(name) and name == (rows or [])[-1]):
             raise InputError(f"Line {line:,} of the matrix has no node's name: it is blank, or a total. Remove it.")
     if options.layout == "adjacency" and body.shape[0] != body.shape[1]:
         raise InputError(f"An adjacency matrix is square, and this one is {body.shape[0]:,} x {body.shape[1]:,}.")
@@ -115,7 +121,7 @@ def _without_row_names(
 
 
 def _all_numbers(cells: pd.DataFrame) -> bool:
-    values = pd.Series(cells.to_numpy().ravel(), dtype=str)
+    values = stacked(cells)
     return bool((looks_numeric(values) | is_missing(values) | values.str.upper().isin(["TRUE", "FALSE"])).all())
 
 
@@ -151,10 +157,13 @@ def _is_cut_off(values: np.ndarray, rows: list[str] | None, columns: list[str] |
 
 
 def _values(body: pd.DataFrame, comma_is_decimal: bool | None) -> np.ndarray:
-    codes, distinct = pd.factorize(pd.concat([column for _, column in body.items()], ignore_index=True))
-    cells = pd.Series(distinct, dtype=str)
+    encoded = compute.dictionary_encode(chunked(body))
+    cells = pd.Series(encoded.chunk(0).dictionary, dtype=str)
     cells = cells.mask(is_missing(cells), "0").str.upper().replace({"TRUE": "1", "FALSE": "0"})
-    values = numbers(cells, comma_is_decimal)[codes].reshape(body.shape[::-1]).T
+    distinct, values, start = numbers(cells, comma_is_decimal), np.empty(body.size), 0
+    for chunk in encoded.chunks:
+        values[start : start + len(chunk)], start = distinct[chunk.indices], start + len(chunk)
+    values = values.reshape(body.shape[::-1]).T
     if np.isnan(values).any():
         row, column = np.argwhere(np.isnan(values))[0]
         raise InputError(
