@@ -63,7 +63,7 @@ def _public() -> dict[str, Entry]:
         name: Entry(
             row["about"],
             row["credit"],
-            getattr(public_formats, row["reader"]),
+            partial(getattr(public_formats, row["reader"]), **row.get("options", {})),
             tuple(PublicFile(**file) for file in row["files"]),
             (row["nodes"], row["links"], row["attributes"], row["classes"]),
         )

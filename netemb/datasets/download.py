@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pooch
 from rich.console import Console
@@ -13,6 +14,7 @@ from netemb.core.files import data_folder
 
 # Called with a file's name and the share of it that has arrived.
 OnDownload = Callable[[str, float], None]
+RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -20,10 +22,12 @@ class PublicFile:
     url: str
     sha256: str
     size: int
+    # Where the address ends in a name as common as edges.csv.
+    name: str = ""
 
     @property
     def path(self) -> Path:
-        return data_folder() / self.url.rsplit("/", 1)[1]
+        return data_folder() / (self.name or self.url.rsplit("/", 1)[1])
 
 
 @dataclass
@@ -54,10 +58,15 @@ def fetch(file: PublicFile, on_download: OnDownload | None = None) -> Path:
         with Progress(console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task(f"Downloading {file.path.name}", total=1)
             return fetch(file, lambda _, share: bar.update(task, completed=share))
-    downloader = pooch.HTTPDownloader(progressbar=_Meter(file, on_download), chunk_size=65_536, timeout=20)
+
+    def download(*arguments: Any) -> None:
+        pooch.HTTPDownloader(progressbar=_Meter(file, on_download), chunk_size=65_536, timeout=20)(*arguments)
+
     by_hand = f"Get it from {file.url} and put it in the folder {file.path.parent}"
     try:
-        pooch.retrieve(file.url, file.sha256, file.path.name, file.path.parent, downloader=downloader)
+        name = file.path.name
+        source = pooch.Pooch(file.path.parent, "", {name: file.sha256}, {name: file.url}, retry_if_failed=RETRIES)
+        source.fetch(name, downloader=download)
     except OSError as error:
         cause = error.strerror or "the connection failed or the server refused"
         raise InputError(f"Could not download {file.path.name}: {cause}. {by_hand}") from error

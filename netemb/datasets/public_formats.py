@@ -1,4 +1,4 @@
-"""One reader for each layout that the catalogue's public files come in. Links are undirected, as in the papers."""
+"""One reader for each layout that the catalogue's public files come in. The papers' networks are undirected."""
 
 import io
 import json
@@ -13,6 +13,9 @@ from scipy.io import loadmat
 
 from netemb.core.matrices import from_pairs
 from netemb.core.network import Network
+from netemb.io.readers.content import File
+from netemb.io.readers.options import ReadOptions
+from netemb.io.readers.sources import read_sources
 
 
 def _classified(adjacency: Any, attributes: Any, node_classes: Any, **more: Any) -> Network:
@@ -86,7 +89,19 @@ def facebook(edges: Path, features: Path, targets: Path) -> Network:
 
 
 def tolokers(path: Path) -> Network:
+    return platonov(path).replace(classes=["not banned", "banned"])
+
+
+def platonov(path: Path, directed: bool = False) -> Network:
     with np.load(path) as archive:
         labels = archive["node_labels"]
         adjacency = from_pairs(archive["edges"], len(labels))
-        return Network(adjacency, archive["node_features"], labels, classes=["not banned", "banned"], directed=False)
+        return Network(adjacency, sparse.csr_array(archive["node_features"]), labels, directed=directed)
+
+
+def as_a_user_would(
+    links: Path, nodes: Path | None = None, classes: list[str] | None = None, **options: Any
+) -> Network:
+    """For files that need no reader of their own. `classes` are better names for theirs."""
+    network = read_sources({"links": File.at(links)}, nodes and File.at(nodes), ReadOptions(**options))[0]
+    return network if classes is None else network.replace(classes=classes)

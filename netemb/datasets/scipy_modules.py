@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from netemb.core.errors import StorageError
 from netemb.core.files import cache_folder
@@ -24,7 +24,7 @@ WORD = r"\b[a-z]{3,}\b"
 
 def scipy_modules() -> Network:
     """Links are imports, attributes are docstring words, and the class is the subpackage."""
-    cached = cache_folder() / f"scipy-modules-{scipy.__version__}.npz"
+    cached = cache_folder() / f"scipy-modules-2-{scipy.__version__}.npz"
     with suppress(StorageError):
         return read_network(cached)
     network = _build(Path(scipy.__file__).parent)
@@ -54,9 +54,11 @@ def _build(root: Path) -> Network:
         for module, member in imports[name]
         if (target := member if member in rows else module) in rows
     ]
-    words = CountVectorizer(token_pattern=WORD, stop_words="english", binary=True, min_df=3, max_df=0.5)
-    attributes = words.fit_transform(texts[name] for name in names)
     classes, labels = np.unique([name.split(".")[0] for name in names], return_inverse=True)
+    # A docstring's examples import its own subpackage, whose name would give the class away.
+    stop_words = [*ENGLISH_STOP_WORDS, *(name for name in classes if re.fullmatch(WORD, name))]
+    words = CountVectorizer(token_pattern=WORD, stop_words=stop_words, binary=True, min_df=3, max_df=0.5)
+    attributes = words.fit_transform(texts[name] for name in names)
     adjacency = from_pairs(np.array(pairs), len(names))
     return Network(
         adjacency, attributes, labels, names, classes, directed=False, vocabulary=words.get_feature_names_out()

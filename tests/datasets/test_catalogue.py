@@ -25,6 +25,7 @@ def test_scipy_modules_follow_scipys_own_imports():
     assert network.index("optimize._lbfgsb_py") in network.neighbours(minimize)
     assert network.classes[network.labels[minimize]] == "optimize"
     assert network.attributes[minimize, network.vocabulary.index("gradient")] == 1
+    assert not set(network.classes) & set(network.vocabulary)
 
 
 def test_planted_has_the_shape_that_was_asked_for():
@@ -44,7 +45,9 @@ class Files(BaseHTTPRequestHandler):
         self.send_response(404 if "missing" in self.path else 200)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
-        self.wfile.write(CONTENT[: len(CONTENT) // 2] if "cut" in self.path else CONTENT)
+        self.server.requests += 1
+        is_cut = "cut" in self.path or ("once" in self.path and self.server.requests == 1)
+        self.wfile.write(CONTENT[: len(CONTENT) // 2] if is_cut else CONTENT)
 
     def log_message(self, *_):
         pass
@@ -55,6 +58,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.setenv("NETEMB_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Files) as http:
+        http.requests = 0
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
         yield http
         http.shutdown()
@@ -72,6 +76,10 @@ def test_a_download_reports_progress_and_happens_once(server):
     assert 0 < shares[0] < shares[-1] == 1
     file.path.write_bytes(b"the user's own copy")
     assert fetch(file).read_bytes() == b"the user's own copy"
+
+
+def test_a_download_that_breaks_off_is_tried_again(server):
+    assert (fetch(served(server, "once.txt"), lambda *_: None).read_bytes(), server.requests) == (CONTENT, 2)
 
 
 @pytest.mark.parametrize("fault", ["checksum", "missing", "cut", "offline"])
