@@ -19,8 +19,8 @@ from netemb.runs.store import Store
 
 PREVIEW_NODES = 2_000
 PREVIEW_SECONDS = 0.4
-# Gives a network, from how an earlier version of it was read.
-LaterNetwork = Callable[[Mapping[str, Any]], Network]
+# Gives a network and its report's warnings, from how an earlier version of it was read.
+LaterNetwork = Callable[[Mapping[str, Any]], tuple[Network, list[str]]]
 
 
 class TrainingJob(Job):
@@ -64,12 +64,13 @@ class ApplyingJob(Job):
         self.record, self.source, self.store = record, source, store
         self.read: LaterNetwork | None = read
         self.run_id: str | None = None
+        self.warnings: list[str] = []
 
     def work(self) -> None:
         assert self.read is not None
         self.stage = "Reading"
         earlier, network = self.store.result(self.record.id), self.store.network(self.record.spec.network)
-        later = self.read(fitted_model(earlier).reading)
+        later, self.warnings = self.read(fitted_model(earlier).reading)
         self.stage, self.done = "Applying", 0.3
         result, later = apply(earlier, network, later, self.source, self.checkpoint)
         self.stage = SAVING

@@ -26,6 +26,7 @@ def follow() -> None:
     if not job or not job.run_id or not (record := services.store().record(job.run_id)):
         return
     del st.session_state["applying"]
+    st.session_state[f"warnings_{record.id}"] = job.warnings
     state.put("network", networks.key_of(record))
     state.put("run", record.id)
     if record.id == job.record.id:
@@ -63,9 +64,10 @@ def _uploaded(record: Record) -> tuple[LaterNetwork, Source] | None:
     if not links:
         return None
 
-    def network(reading: Mapping[str, Any]) -> Network:
+    def network(reading: Mapping[str, Any]) -> tuple[Network, list[str]]:
         files = [File(upload.name, upload.getvalue()) for upload in links]
-        return read(files, nodes and File(nodes.name, nodes.getvalue()), ReadOptions(), reading)[0]
+        later, report = read(files, nodes and File(nodes.name, nodes.getvalue()), ReadOptions(), reading)
+        return later, report.warnings()
 
     return network, Source(links[0].name, ())
 
@@ -73,7 +75,7 @@ def _uploaded(record: Record) -> tuple[LaterNetwork, Source] | None:
 def _named() -> tuple[LaterNetwork, Source] | None:
     names = [name for name in reversed(network_names()) if networks.at_hand(name)]
     name = st.selectbox("Later network", names, None, key="later_network", placeholder="Choose one", width=320)
-    return None if name is None else (lambda _: networks.named(name), Source.named(name))
+    return None if name is None else (lambda _: (networks.named(name), []), Source.named(name))
 
 
 def show_changes(result: Result, network: Network) -> None:
@@ -81,6 +83,7 @@ def show_changes(result: Result, network: Network) -> None:
     with st.container(gap=None):
         for sentence in result.changes.sentences():
             text.write(sentence)
+    text.warnings(st.session_state.get(f"warnings_{result.record.id}", []))
     whole = services.derived(result.record, changes_table, network)
     if len(whole):
         shown = whole.head(MAX_ROWS).rename(columns=str.capitalize)

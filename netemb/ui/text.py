@@ -1,7 +1,7 @@
 """Users' text on a page. It goes through here, so that it is never read as Markdown or HTML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 
@@ -18,7 +18,7 @@ def literal(text: str) -> str:
 
 
 def write(text: str, style: str = "note") -> None:
-    """`style` is a class in style.css: note, lead or name."""
+    """`style` is a class in style.css: note, lead, choice or name."""
     st.html(f'<div class="{style}">{escape(text)}</div>')
 
 
@@ -32,6 +32,11 @@ def facts(pairs: Iterable[tuple[str, str]], value_first: bool = False) -> None:
 
 def error(message: str) -> None:
     st.error(literal(message), icon=":material/error:")
+
+
+def warnings(lines: Sequence[str]) -> None:
+    if lines:
+        st.warning("  \n".join(map(literal, lines)), icon=":material/warning:")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Start the dashboard, and use it as a person would."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -56,7 +57,7 @@ def go_to(page, title):
 
 
 def choose(page, label, option):
-    box = page.get_by_role("combobox", name=label)
+    box = page.get_by_role("combobox", name=re.compile(f"^{re.escape(label)}"))
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()

@@ -78,6 +78,33 @@ def test_a_refused_upload_names_its_line_and_cannot_be_kept(page):
     expect(page.get_by_role("button", name="Keep")).to_have_count(0)
 
 
+def test_a_doubt_is_a_choice_and_corrections_outlive_the_node_table(page):
+    page.goto("/Data")
+    upload(page, 0, "sales.csv", "shop_id,brand_id,spent,items\n1,2,$3,1\n2,1,$4,2\n2,3,$9,2\n")
+    two, one = (page.locator(f".st-key-card_reading_{at}") for at in (0, 1))
+    expect(two).to_contain_text("5 nodes, 3 links")
+    expect(two).to_contain_text("shop 1brand 2")
+    expect(one).to_contain_text("3 nodes, 2 links")
+    expect(page.get_by_role("button", name="Keep")).to_have_count(0)
+    two.get_by_role("button", name="Choose").click()
+    report = page.locator(".st-key-report")
+    expect(report.get_by_test_id("stAlert")).to_contain_text("'spent', 'items': not used")
+    type_into(page, "Keep as", "March")
+    press(page, "Columns and options")
+    choose(page, "Weight", "spent")
+    upload(page, 1, "shops.csv", "shop_id,class\n1,big\n2,small\n1,small\n")
+    page.locator(".st-key-card_reading_0").get_by_role("button", name="Choose").click()
+    expect(report).to_contain_text("2 classes")
+    choose(page, "Time", "shop_id")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("holds the links' ends")
+    choose(page, "Time", "none")
+    expect(page.get_by_role("combobox", name="Time")).to_be_visible()
+    page.get_by_role("button", name="Keep").click()
+    expect(page.get_by_text("March is kept")).to_be_visible()
+    network = netemb.load("March")
+    assert (network.n_nodes, network.edges.weight.tolist(), network.classes) == (5, [3, 4, 9], ["big", "small"])
+
+
 def test_a_run_is_applied_to_uploaded_files_and_says_what_changed(page):
     ratings = (
         "source,target,rating,date\nal,bo,5,2024-03-01\ncy,bo,1,2024-03-02\ncy,di,2,2024-03-03\ndi,al,-9,2024-03-04\n"
@@ -103,8 +130,9 @@ def test_a_run_is_applied_to_uploaded_files_and_says_what_changed(page):
     expect(page.get_by_test_id("stAlert")).to_contain_text("share no node")
     page.reload()
     press(page, "Apply to new nodes")
-    upload(page, 0, "later.csv", ratings + "cy,al,9,2024-04-01\n**ed**,di,3,2024-04-02\n")
+    upload(page, 0, "later.csv", "April\n" + ratings + "cy,al,9,2024-04-01\n**ed**,di,3,2024-04-02\n")
     page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Skipped as a title or note: line 1")
     expect(page.locator(".st-key-run_details")).to_contain_text("1 new node: **ed**. 2 new links.")
     assert [row[:4] for row in cells(page, "changes")][:1] == [["cy", "flipped", "bad", "good"]]
     later = netemb.open_run(Store().records()[0].id)
