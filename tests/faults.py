@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import signal
 import subprocess
 import sys
 import time
@@ -13,7 +14,8 @@ PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
 def heed_permissions():
-    """Before exec: even root then finds a read-only folder read-only."""
+    """Before exec: even root then finds a read-only folder read-only, and Ctrl-C counts under a background shell."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if os.geteuid() == 0:
         ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE, 0, 0, 0)
 
