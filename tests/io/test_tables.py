@@ -263,7 +263,6 @@ class Boom:
         ("a\tb\t1,234\nb\tc\t2\n", "decimal comma or a thousands"),
         (",a,b,c\na,0,1,0\nb,1,0,1\n", "cut off"),
         (",a,b\na,0,1\nb,#DIV/0!,0\n", "Line 3 of the matrix"),
-        (",a,b\na,0,1\nb,1,0\nTotal,1,1\n", "Line 4 .* a total"),
         ("a,b,about 2\nb,c,2\nc,a,1\nc,d,1\n", "Line 1 has the weight"),
         (gzip.compress(PLAIN.encode())[:-12], "cut off"),
         (np.random.default_rng(0).bytes(4000), "binary"),

@@ -70,6 +70,8 @@ def assemble(
     merged = facts["self_loops"] + facts["dropped_by_weight"] + facts["repeats"]
     facts["reversed_pairs"] = facts["records"] - merged - network.n_links
     facts["notes"] += [*nodes.notes, *look_alikes(names, "names"), *look_alikes(pd.Index(network.classes), "classes")]
+    if not options.encoding:
+        facts["notes"] += _guessed_encodings(facts["encodings"], names)
     return network, Report.of(network, node_columns=nodes.uses, chosen=chosen, **facts)
 
 
@@ -89,6 +91,17 @@ def _link_facts(drafts: list[Draft], roles: list[LinkRoles], titles: list[str]) 
         "link_column_uses": uses,
         "notes": notes,
     }
+
+
+def _guessed_encodings(encodings: list[str], names: pd.Index) -> list[str]:
+    """One code page passes for another, and only the user can tell from the names."""
+    guessed = [name for name in dict.fromkeys(encodings) if not name.lower().startswith(("ascii", "utf"))]
+    if not guessed or (accented := names[names.str.contains(r"[^\x00-\x7f]")]).empty:
+        return []
+    return [
+        f"The encoding was guessed as {listed(guessed)}, which gives names such as {listed(accented[:3])}. "
+        "If they are misspelt, set the encoding option."
+    ]
 
 
 def _for_nodes(options: ReadOptions, of_links: list[str]) -> ReadOptions:

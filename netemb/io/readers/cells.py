@@ -11,6 +11,7 @@ import pyarrow as pa
 from pandas.tseries.api import guess_datetime_format
 from pyarrow import compute
 
+from netemb.core.attributes import MIN_VECTOR_LENGTH
 from netemb.core.errors import AmbiguousInput, InputError, unknown
 from netemb.io.readers.options import NO_COLUMN, Hint
 
@@ -19,11 +20,18 @@ TO_SPLIT = (
     "A node has one class, so keep its main one, or make a yes/no column for each class and predict those in turn."
 )
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?"]
-_CURRENCIES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr|zł|Kč|(?:R|US|A|C|NZ|HK)\\$"
-_DECORATION = f"{_CURRENCIES}|[\\s\u00a0\u202f'’$€£¥₹₽₩₺₪₱฿₿%]"
-_NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
-_BRACKETS = r"^(\w*\()?[\[{(]?\s*|\s*[\]})]*$"
-_GROUPED = r"[+-]?[1-9]\d{{0,2}}({0}\d{{3}})+"
+_CURRENCIES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|(?:kr|Fr|Rs)\\.?|zł|Kč|(?:R|US|A|C|NZ|HK)\\$"
+_CURRENCY = f"(?:{_CURRENCIES}|[$€£¥₹₽₩₺₪₱฿₿])"
+_DECORATION = f"{_CURRENCY}|[\\s\u00a0\u202f'’%]"
+_NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?"
+# What Python, NumPy, torch and R print around a list's numbers.
+_BRACKETS = r"^(\w*\()?[\[{(]*\s*|np\.\w+\(|\s*\],\s+\w+=[^\]]*$|\s*[\]})]+$|\)"
+# Commas may also group as in India: 1,23,456.
+_GROUPED = r"[+-]?[1-9]\d{{0,2}}((,\d\d)*{0}\d{{3}})+"
+_TOTALS = "totals?( g[eé]n[eé]ral)?|sum|summe|somme|suma|gesamt(ergebnis|summe)?|totale|totaal|итого|合计|总计|合計"
+# As Excel's languages, R and people say whether there is a tie.
+TRUTHS = dict.fromkeys("true t yes y x wahr vrai verdadero vero waar ja oui sí si sim".split(), "1")
+TRUTHS |= dict.fromkeys("false f no n falsch faux falso onwaar nein nee non não".split(), "0")
 
 
 def as_text(value: Any) -> str:
@@ -83,7 +91,7 @@ def among(cells: pd.Series | pd.Index, others: pd.Series | pd.Index) -> np.ndarr
 
 
 def is_total(cell: str) -> bool:
-    return bool(re.fullmatch(r"(grand )?(totals?|sum|summe|gesamt|totale|totaal)\s*:?", cell.casefold()))
+    return bool(re.fullmatch(rf"(grand )?({_TOTALS})\s*:?", cell.casefold()))
 
 
 def is_missing(cells: pd.Series) -> pd.Series:
@@ -91,13 +99,22 @@ def is_missing(cells: pd.Series) -> pd.Series:
 
 
 def looks_numeric(cells: pd.Series) -> pd.Series:
-    return _bare(cells).str.fullmatch(r"[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?")
+    """An address such as 10.0.0.1 does not, nor a list such as 1,2,3."""
+    grouped = _GROUPED.format("[.,]") + r"([.,]\d*)?"
+    return _bare(cells).str.fullmatch(rf"([+-]?(\d*[.,]?\d+|\d+[.,])|{grouped})([eE][+-]?\d+)?")
 
 
 def _bare(cells: pd.Series) -> pd.Series:
-    """Without currency signs and spaces, and with an accountant's (5) as -5."""
-    texts = cells.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
+    """Without currency signs and spaces, and with an accountant's (5) as -5 and $- as 0."""
+    texts = cells.str.replace(rf"^{_CURRENCY}\s*-$|^-\s*{_CURRENCY}$", "0", regex=True)
+    texts = texts.str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
     return texts.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True)
+
+
+def is_yes_or_no(cells: pd.Series) -> bool:
+    """Whether its first cells all are, or are gaps."""
+    top = cells.head(2000).str.lower()
+    return bool(top.isin(TRUTHS).any() and top.isin([*TRUTHS, *MISSING]).all())
 
 
 def plain_numbers(cells: pd.Series) -> np.ndarray | None:
@@ -120,8 +137,10 @@ def vectors(cells: pd.Series) -> np.ndarray | None:
     has_fractions = top.str.contains(r"\.\d").any()
     parts = compute.split_pattern_regex(pa.array(inner), r"[\s,;|]+")
     lengths = compute.list_value_length(parts).to_numpy()
-    # Bare whole numbers are codes, or one number with a comma in it.
-    if not (are_lists or (has_fractions and lengths.min() > 2)) or (np.ptp(lengths) and not has_fractions):
+    # A few bare whole numbers are codes, or one number with a comma in it.
+    if not (are_lists or lengths.min() >= (3 if has_fractions else MIN_VECTOR_LENGTH)) or (
+        np.ptp(lengths) and not has_fractions
+    ):
         return None
     if inner.str.contains("...", regex=False).any():
         raise InputError(
@@ -145,10 +164,12 @@ def numbers(cells: pd.Series, comma_is_decimal: bool | None = None) -> np.ndarra
     codes, distinct = pd.factorize(cells)
     texts = pd.Series(distinct, dtype=str)
     if not texts.str.fullmatch(_NUMBER).all():
-        texts = _bare(texts)
+        # Where commas are decimal, 1.200 € is over a thousand even if no amount has cents.
+        are_amounts = comma_is_decimal and texts.str.contains(_CURRENCY).any()
+        texts = _bare(texts.str.normalize("NFKC"))
         commas = texts[texts.str.contains(",", regex=False) & looks_numeric(texts)]
-        if len(commas):
-            decimal = _comma_is_decimal(texts, commas, comma_is_decimal)
+        if len(commas) or are_amounts:
+            decimal = commas.empty or _comma_is_decimal(texts, commas, comma_is_decimal)
             grouping = r"\." if decimal else ","
             grouped = texts.str.fullmatch(_GROUPED.format(grouping) + r"([.,]\d+)?")
             texts = texts.mask(grouped, texts.str.replace(grouping, "", regex=True))

@@ -48,7 +48,8 @@ def _read_zip(file: File, options: ReadOptions) -> Draft:
     """Its file of links, and its node table."""
     names = [name for name in file.zip_sizes if not re.search(r"(^|/)(\.|__MACOSX)", name)]
     data = [name for name in names if not re.match(r"readme|licen[cs]e|gprops|meta", word(PurePath(name).name))]
-    links, nodes = tables.choose_parts({name: File(name, b"").stem for name in data}, options.sheet, "file")
+    graphs = [name for name in data if any(File(name, b"").suffix in format.suffixes for format in FORMATS)]
+    links, nodes = tables.choose_parts({name: File(name, b"").stem for name in data}, options.sheet, "file", graphs)
     with naming(links):
         if format_of(part := file.entry(links)).read is _read_zip:
             raise InputError("This is a zip inside a zip. Unpack the outer one.")
@@ -72,7 +73,7 @@ FORMATS = [
     Format(xml_graphs.read_graphml, (".graphml",), _PROLOGUE + r"<(\w+:)?graphml\b"),
     Format(xml_graphs.read_gexf, (".gexf",), _PROLOGUE + r"<(\w+:)?gexf\b"),
     Format(read_matrix_market, (".mtx",), r"\s*%%?\s?MatrixMarket"),
-    Format(pajek.read_pajek, (".paj",), r"(?:\s|%[^\n]*)*+\*(network|vertices)\b"),
+    Format(pajek.read_pajek, (".paj",), r"(?:\s|(?:%|/\*)[^\n]*)*+\*(network|vertices)\b"),
     Format(gml.read_gml, (".gml",), r"(?:\s|#[^\n]*|(?:Creator|Version)\b[^\n]*)*+graph\s*\["),
     Format(dot.read_dot, (".dot", ".gv"), _DOT_COMMENTS + r"""(strict\s+)?(di)?graph\b\s*("[^"]*"|[\w.]*)\s*\{"""),
     Format(gdf.read_gdf, (".gdf",), r"\s*(node|edge)def\s*>"),
@@ -81,6 +82,14 @@ FORMATS = [
     Format(sif.read_sif, (), lambda file: file.suffix == ".sif"),
 ]
 _TEXT_TABLE = Format(tables.read_text, (), "")
+# Formats that would pass for tables, and give a wrong network.
+_UNREAD = {
+    "a DIMACS file": r"(?:c\b.*\n|\n)*+p (edge|col|sp|max|min) \d+ \d+\s",
+    "a LEDA file": r"(?:#.*\n|\n)*+LEDA\.GRAPH",
+    "an LGL file": r"(?:# \S+\n(?:[^#\s,;|]+\n|[^#\s\d]\S* [\d.e+-]+\n)++){3}",
+    "the Trivial Graph Format": r"1\b.*\n2\b.*\n(?:\d.*\n)*+#\n\d",
+    "a multiline adjacency list": r"(?:#.*\n)*+(?:\S+ 0\n)*+\S+ \d+\n\S+ \{",
+}
 
 
 def format_of(file: File) -> Format:
@@ -99,6 +108,12 @@ def read_links(file: File, options: ReadOptions) -> Draft:
     format = format_of(file)
     if options.sheet is not None and format.read not in (tables.read_workbook, _read_zip):
         raise InputError("It is no workbook or zip, so it has no sheets. Leave out the sheet option.")
+    for name, start in _UNREAD.items() if format is _TEXT_TABLE and not options.layout else ():
+        if re.match(start, file.text[:100_000]):
+            raise InputError(
+                f"This looks like {name}, which netemb does not read. Export it as GraphML; or if it is a table, "
+                "set its layout."
+            )
     draft = format.read(file, options)
     if isinstance(format.starts, str) or format.read is sif.read_sif:
         draft.encoding = file.text_encoding
@@ -113,7 +128,7 @@ def read_node_sheet(file: File) -> RawTable:
         return workbook.read_parquet_table(file)
     if format_of(file) is not _TEXT_TABLE:
         raise InputError("A node table is a text table, a workbook or a Parquet file, and this is another format.")
-    raw = read_delimited(file.text, spaces=file.suffix not in (".csv", ".tsv"), may_be_a_list=True)
+    raw = read_delimited(file.text, spaces=file.suffix not in (".csv", ".tsv"), of_nodes=True)
     raw.encoding = file.text_encoding
     return raw
 

@@ -9,12 +9,12 @@ from netemb.core.errors import AmbiguousInput, InputError
 from netemb.io.readers.cells import MISSING, looks_numeric, word
 from netemb.io.readers.raw_table import TOP_ROWS, RawTable
 
-# Each is matched without letter case, spaces or punctuation, and may be followed by 'id', 'node' or 'name'.
+# Each is matched without letter case, spaces or punctuation, and may be followed by a word such as 'id' or 'name'.
 _ENDS = (
     "source target, from to, src dst, src dest, src tgt, src trg, source destination, source dest, origin destination, "
     "origin dest, sender receiver, sender recipient, caller callee, caller receiver, citing cited, follower followee, "
     "follower followed, payer payee, ego alter, parent child, head tail, subject object, start end, user friend, "
-    "user item, row col, row column, quelle ziel, von nach, origen destino, source cible"
+    "user item, exporter importer, row col, row column, quelle ziel, von nach, origen destino, source cible"
 )
 ENDS = [pair.split() for pair in _ENDS.split(", ")]
 WEIGHTS = (
@@ -25,6 +25,7 @@ LINK_TYPES = "linktype edgetype relation relationship interaction layer kind typ
 TIMES = "timestamp datetime date time createdat created unixtime ts when year".split()
 NEVER_AN_END = {*WEIGHTS, *TIMES} - {"w", "n"}
 _NEITHER_END = {*WEIGHTS, *LINK_TYPES, *TIMES, *"id index edgeid key unnamed0 label".split()}
+_END_SUFFIX = re.compile(r"(?<=..)(node|vertex|user|account)?(id|name|address|email|ip)?$")
 _NUMBERED = re.compile(r"([^\W\d]*?)([1a])(?:id|name)?\n\1([2b])(?:id|name)?")
 _NODE_WORDS = set(
     "node nodeid id vertex name user userid person people friend contact member account customer supplier employee "
@@ -34,7 +35,7 @@ _NODE_WORDS = set(
 
 def named_ends(headers: Sequence[str]) -> tuple[int, int] | None:
     """The positions of a pair of headers such as Source and Target."""
-    words = [re.sub(r"(?<=..)(node|vertex|user|account)?(id|name)?$", "", word(header), count=1) for header in headers]
+    words = [_END_SUFFIX.sub("", word(header), count=1) for header in headers]
     for first, second in ENDS:
         if first in words and second in words:
             return words.index(first), words.index(second)
@@ -53,8 +54,12 @@ def numbered_ends(headers: Sequence[str]) -> tuple[int, int, str] | None:
 def likely_ends(headers: Sequence[str]) -> tuple[int, int]:
     if found := named_ends(headers) or numbered_ends(headers):
         return found[0], found[1]
-    others = [at for at, header in enumerate(headers) if header and word(header) not in _NEITHER_END]
+    others = [at for at, header in enumerate(headers) if may_be_an_end(header)]
     return (others[0], others[1]) if len(others) > 1 else (0, 1)
+
+
+def may_be_an_end(header: str) -> bool:
+    return bool(header) and word(header) not in _NEITHER_END
 
 
 def without_titles(raw: RawTable) -> RawTable:
@@ -111,7 +116,7 @@ def header_above(raw: RawTable) -> list[str] | None:
     first = raw.cells[0].head(1000)
     if named_ends(fields) and first.tolist() not in ([str(at + start) for at in range(len(first))] for start in (0, 1)):
         raise InputError(f"Line {raw.above[-1][0]}, the header, has {width - 1} fields where the rows have {width}.")
-    return ["", *fields] if first.is_unique and (named_ends(fields) or width > 3) else None
+    return ["", *fields] if first.is_unique and (named_ends(fields) or numbered_ends(fields) or width > 3) else None
 
 
 def starts_with_header(cells: pd.DataFrame) -> bool:

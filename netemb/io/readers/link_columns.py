@@ -9,7 +9,17 @@ import pandas as pd
 
 from netemb.core.errors import AmbiguousInput, InputError, listed
 from netemb.io.readers import headers
-from netemb.io.readers.cells import chosen_column, dates, first_named, is_missing, looks_numeric, numbers, word
+from netemb.io.readers.cells import (
+    TRUTHS,
+    chosen_column,
+    dates,
+    first_named,
+    is_missing,
+    is_yes_or_no,
+    looks_numeric,
+    numbers,
+    word,
+)
 from netemb.io.readers.draft import Draft
 from netemb.io.readers.headers import MAX_LINK_TYPES
 from netemb.io.readers.options import NO_COLUMN, Hint, ReadOptions, is_given
@@ -21,7 +31,7 @@ _ROLES = {"weight": "weight", "time": "time", "link_type": "link type"}
 _TIME_WORDS = set("time timestamp date datetime year month week day hour period wave step created at ts epoch".split())
 _ID_WORDS = set("id uid suid index idx key unnamed row".split())
 _FLAG_WORDS = set("is has flag label fraud class selected".split())
-_TRUTHS = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
+_NO_TIE = ["0", "0.0", *(text for text, value in TRUTHS.items() if value == "0")]
 
 
 @dataclass
@@ -113,17 +123,22 @@ def _is_numeric(cells: pd.Series) -> bool:
     return bool(looks_numeric(top[~is_missing(top)]).mean() > 0.5)
 
 
-def _is_yes_or_no(cells: pd.Series) -> bool:
-    return bool(cells.head(SAMPLE).str.lower().isin(_TRUTHS).all())
+def _has_time_header(cells: pd.Series) -> bool:
+    """calls_per_day is a rate."""
+    words = _words(cells)
+    return bool(_TIME_WORDS.intersection(words[-1:])) and "per" not in words
+
+
+def _lists_all_pairs(draft: Draft) -> bool:
+    """Where most pairs are listed, some column must say which of them are links."""
+    return len(draft.ends) >= 0.4 * len(draft.names) * (len(draft.names) - 1)
 
 
 def _is_identifier(cells: pd.Series) -> bool:
     words, top = _words(cells), cells.head(SAMPLE).tolist()
-    is_unnamed = words == ["column"]
     counts_up = top in ([str(at + first) for at in range(len(top))] for first in (0, 1))
-    return bool(_ID_WORDS.intersection(words[-1:])) or (
-        counts_up and (len(top) > 9 or (is_unnamed and cells.name == "column 1"))
-    )
+    # R and pandas write no header over their row numbers, which have gaps once rows were filtered out.
+    return bool(_ID_WORDS.intersection(words[-1:])) or cells.name == "column 1" or (counts_up and len(top) > 9)
 
 
 def _are_times(cells: pd.Series, may_be_years: bool) -> bool:
@@ -134,15 +149,19 @@ def _are_times(cells: pd.Series, may_be_years: bool) -> bool:
     if np.isnan(values).all() or top.str.contains(r"[^\d.e+]").any():
         return False
     are_years = may_be_years and np.nanmin(values) >= 1800 and np.nanmax(values) <= 2100 and not np.nansum(values % 1)
-    return bool(np.nanmin(values) > EARLIEST_TIMESTAMP or are_years)
+    # Large amounts differ by orders of magnitude, and timestamps do not.
+    return bool(np.nanmin(values) > max(EARLIEST_TIMESTAMP, np.nanmax(values) / 10) or are_years)
 
 
 def _time_column(table: pd.DataFrame, named: bool) -> str | None:
     def is_time(cells: pd.Series) -> bool:
         words = _words(cells)
+        # Logs of contacts start with a clock.
+        if words == ["t"] or (cells.name == "column 1" and not named):
+            return _are_times(cells, False) or bool((np.diff(numbers(cells.head(SAMPLE), True)) >= 0).all())
         if _is_identifier(cells) or set(words) & set(headers.WEIGHTS):
             return False
-        return bool(_TIME_WORDS.intersection(words[-1:])) or _are_times(cells, named)
+        return _has_time_header(cells) or _are_times(cells, named)
 
     return first_named(table.columns, headers.TIMES) or next((name for name in table if is_time(table[name])), None)
 
@@ -165,7 +184,7 @@ def _type_column(table: pd.DataFrame, named: bool) -> str | None:
     """One whose values can be views goes before one with a single value, or too many."""
     usual = [name for name in table if word(name) in headers.LINK_TYPES] if named else []
     if not named:
-        usual = [name for name in table if not _is_numeric(table[name]) and not _is_yes_or_no(table[name])]
+        usual = [name for name in table if not _is_numeric(table[name]) and not is_yes_or_no(table[name])]
     counts = {name: len({value.casefold() for value in table[name].unique()} - {""}) for name in usual}
     as_views = [name for name in usual if 1 < counts[name] <= MAX_LINK_TYPES]
     if not named:
@@ -179,21 +198,20 @@ def _weight_column(table: pd.DataFrame, draft: Draft) -> str | None:
         return usual
     if not draft.has_headers:
         return next(iter(numeric), None)
-    # Where most pairs are listed, some column must say which of them are links.
-    lists_all_pairs = len(draft.ends) >= 0.4 * len(draft.names) * (len(draft.names) - 1)
+    lists_all_pairs = _lists_all_pairs(draft)
     likely = [
         name
         for name, cells in table.items()
-        if (name in numeric or (lists_all_pairs and _is_yes_or_no(cells)))
-        and not (_is_identifier(cells) or _are_times(cells, True) or _TIME_WORDS.intersection(_words(cells)[-1:]))
+        if (name in numeric or (lists_all_pairs and is_yes_or_no(cells)))
+        and not (
+            _is_identifier(cells) or _are_times(cells, True) or _has_time_header(cells) or word(str(name)) == "color"
+        )
         and not (_FLAG_WORDS.intersection(_words(cells)) and not lists_all_pairs)
     ]
     by_word = [name for name in likely if set(_words(table[name])) & set(headers.WEIGHTS)]
     if len(candidates := by_word if len(by_word) == 1 else likely) < 2:
         return next(iter(candidates), None)
-    ties = [
-        name for name in likely if table[name].head(SAMPLE).str.lower().isin(["0", "0.0", "false", "no"]).mean() > 0.3
-    ]
+    ties = [name for name in likely if table[name].head(SAMPLE).str.lower().isin(_NO_TIE).mean() > 0.3]
     if ties and lists_all_pairs:
         choices = {name: f"a pair is linked where {name!r} is not 0" for name in ties[:8]}
         doubt = f"It lists most pairs of nodes, and any of {listed(map(repr, ties), 8)} could say which are linked."
@@ -202,8 +220,8 @@ def _weight_column(table: pd.DataFrame, draft: Draft) -> str | None:
 
 
 def _weights(cells: pd.Series, draft: Draft) -> np.ndarray:
-    if _is_yes_or_no(cells):
-        cells = cells.str.lower().replace(_TRUTHS)
+    if says_yes_or_no := is_yes_or_no(cells):
+        cells = cells.str.lower().replace(TRUTHS)
     weights = numbers(cells, draft.comma_is_decimal)
     gaps = cells[np.isnan(weights)]
     if len(wrong := gaps[~is_missing(gaps)]):
@@ -214,6 +232,7 @@ def _weights(cells: pd.Series, draft: Draft) -> np.ndarray:
     if not len(gaps):
         return weights
     # In a column that only says whether there is a tie, a blank is no answer.
-    is_tie = set(np.unique(weights[~np.isnan(weights)])) == {0, 1}
+    is_tie = says_yes_or_no or set(np.unique(weights[~np.isnan(weights)])) == {0, 1}
+    is_tie |= _lists_all_pairs(draft) and len(draft.names) > 4
     draft.notes.append(f"{len(gaps):,} links have no weight, and were {'dropped' if is_tie else 'given 1'}.")
     return np.nan_to_num(weights, nan=0.0 if is_tie else 1.0)

@@ -12,9 +12,10 @@ from netemb.core.errors import listed
 from netemb.io.readers.cells import among
 from netemb.io.readers.limits import check_nodes
 
+_GAPS = ["NA", "N/A", "n/a", "#N/A", "#REF!", "NaN", "nan", "NULL", "null", "None", "<NA>"]
 _ODD_SPACES, _INVISIBLE = "[\u00a0\u2007\u202f]", "[\u200b\ufeff]"
-# As pandas writes a whole number in a column with gaps, and as R writes a round one.
-_AS_FLOAT, _AS_POWER = r"-?(0|[1-9]\d*)[.,]0+", r"-?[1-9](\.\d{1,3})?e\+\d\d"
+# As pandas writes a whole number in a column with gaps, and as R writes a round one or NumPy any.
+_AS_FLOAT, _AS_POWER = r"-?(0|[1-9]\d*)[.,]0+", r"-?([1-9](\.\d{1,3})?|\d\.\d{18})e\+\d\d"
 
 
 def respelled(names: pd.Series, others: pd.Series | None = None) -> pd.Series:
@@ -27,7 +28,10 @@ def respelled(names: pd.Series, others: pd.Series | None = None) -> pd.Series:
     odd = names.str.fullmatch(f"{_AS_FLOAT}|{_AS_POWER}")
     if not odd.any() or not (odd | names.str.fullmatch(r"-?\d+|NA|")).all():
         return names
-    whole = names[odd].map(lambda name: f"{Decimal(name.replace(',', '.')):.0f}")
+    values = [Decimal(name.replace(",", ".")) for name in names[odd]]
+    if any(value != value.to_integral_value() for value in values):
+        return names
+    whole = pd.Series([f"{value:.0f}" for value in values], names.index[odd], dtype=str)
     has_twin = among(whole, names).any() or (others is not None and among(whole, others).any())
     return names.mask(odd, whole) if len(whole) > 1 or has_twin or "e" in names[odd].iloc[0] else names
 
@@ -50,6 +54,7 @@ def _loose(names: pd.Series) -> pd.Series:
     # Marks beside digits tell numbers apart.
     keys = keys.str.replace("[\u0300-\u036f]|^0+\\B", "", regex=True)
     keys = keys.str.replace(r"([a-z])[\s._'’,-]+([a-z]|$)", r"\1\2", regex=True).str.replace(r"\s+", " ", regex=True)
+    keys = keys.mask(keys.str.fullmatch(r"\d{1,3}([, ]\d{3})+"), keys.str.replace("[, ]", "", regex=True))
     numeric = keys.str.fullmatch(r"\+\d+|-?\d+\.\d*0|-?\d+(\.\d+)?e[+-]?\d\d?")
     return keys.mask(numeric, keys[numeric].map(lambda number: f"{Decimal(number).normalize():f}").astype(str))
 
@@ -61,8 +66,10 @@ def look_alikes(names: pd.Index, noun: str) -> list[str]:
     is_plain = texts.str.fullmatch(r"[1-9]\d*|[a-z][a-z0-9]*")
     keys = _loose(texts[~is_plain])
     keys = pd.concat([keys, texts[is_plain & among(texts, keys)]]).sort_index()
-    texts = texts[keys.index]
     notes = []
+    if len(gaps := texts[texts.isin(_GAPS)]):
+        notes.append(f"Kept among the {noun}, though it may stand for a gap: {listed(map(repr, gaps))}.")
+    texts = texts[keys.index]
     if not keys.is_unique:
         alike = keys.duplicated(keep=False)
         groups = texts[alike].groupby(keys[alike], sort=False)

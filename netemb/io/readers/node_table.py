@@ -134,11 +134,14 @@ def _header(raw: RawTable, key: int, linked: pd.Index, certain: bool) -> tuple[l
     rows = cells.head(TOP_ROWS).to_numpy().tolist()
     first_node = next((at for at, row in enumerate(rows) if row[key] in linked), len(rows))
     width = cells.shape[1]
-    above = [field.strip() for field in raw.above[-1][1] if field not in ("#", "%")] if raw.above else []
-    # A header may be written as a comment.
+    # A header may be written as a comment, and need not be the last one.
+    lines = [[field.strip() for field in fields if field not in ("#", "%")] for _, fields in raw.above]
+    fitting = [at for at, line in enumerate(lines) if len(line) == width and _USUAL.intersection(map(word, line))]
+    place = fitting[-1] if fitting else -1
+    above = lines[place] if lines else []
     is_header = any(word(field) in _USUAL for field in above) or (width > 1 and not raw.by_spaces)
     if len(above) == width and is_header and (first_node == 0 or _like_the_rest(cells, 0, key)):
-        raw.above.pop()
+        raw.above.pop(place)
         return above, 0
     full = [
         at

@@ -15,8 +15,9 @@ from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.raw_table import TOP_ROWS, RawTable
 
 SIDES = ("source", "target")
-_PEOPLE = set("user customer client buyer member person author actor student reviewer viewer listener".split())
+_PEOPLE = set("user customer client buyer member person author actor student reviewer viewer listener director".split())
 _THINGS = set("item product movie film book song track paper article course game hotel business event tag".split())
+_THINGS |= {"artist", "club", "board"}
 # Words for one end of a link between nodes of one kind.
 _ROLES = (
     "friend follow manager boss supervis parent child neighbo contact partner peer mentor advis cit refer other sender "
@@ -34,21 +35,32 @@ def sides_of(draft: Draft, options: ReadOptions) -> tuple[str, str] | None:
     columns = list(draft.end_columns.values()) if draft.has_headers else []
     first, second = map(_stem, columns or SIDES)
     sides = (first, second) if first and second and first != second else SIDES
-    if options.two_kinds is not None or not columns:
+    if options.two_kinds is not None:
         return sides if options.two_kinds else None
+    if draft.sides or not draft.end_columns:
+        return draft.sides
     if {first, second} & _PEOPLE and {first, second} & _THINGS:
         return sides
-    are_ids = all(word(column).endswith("id") for column in columns)
     is_a_role = any(role in stem for stem in (first, second) for role in _ROLES) or first in second or second in first
-    if are_ids and not is_a_role and not named_ends(columns) and not numbered_ends(columns):
+    if columns and (is_a_role or named_ends(columns) or numbered_ends(columns)):
+        return None
+    if (columns and all(word(column).endswith("id") for column in columns)) or _are_counted_apart(draft):
         shared = np.intersect1d(distinct(draft.ends[:, 0]), distinct(draft.ends[:, 1]))
         if len(shared) and draft.names[shared[:1000]].str.isdecimal().all():
-            name = draft.names[shared[0]]
+            name, (source, target) = draft.names[shared[0]], draft.end_columns.values()
             choices = {True: f"{first} {name} and {second} {name} are two nodes", False: "they are one node"}
-            raise AmbiguousInput(
-                f"{columns[0]!r} and {columns[1]!r} share numbers, such as {name}.", "two_kinds", choices
-            )
+            raise AmbiguousInput(f"{source!r} and {target!r} share numbers, such as {name}.", "two_kinds", choices)
     return None
+
+
+def _are_counted_apart(draft: Draft) -> bool:
+    """Whether one column counts 1, 2, 3 and the other much further, and some number meets itself, as by chance."""
+    if not (draft.ends[:, 0] == draft.ends[:, 1]).any():
+        return False
+    fewer, more = sorted((np.flatnonzero(np.bincount(side)) for side in draft.ends.T), key=len)
+    if len(fewer) < 5 or len(more) < 1.3 * len(fewer) or not draft.names.str.fullmatch("[0-9]{1,9}").all():
+        return False
+    return int(draft.names[fewer].astype(int).max()) <= len(fewer)
 
 
 def separate(drafts: Collection[Draft]) -> None:

@@ -5,6 +5,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from netemb.io.readers import headers, limits
 from netemb.io.readers.cells import MISSING, among, dates, is_missing, looks_numeric, stacked, word
 from netemb.io.readers.content import File
 from netemb.io.readers.draft import Draft
+from netemb.io.readers.encoders import is_key
 from netemb.io.readers.formats.delimited import fields_of, sample_lines
 from netemb.io.readers.formats.lines import numbered_lines
 from netemb.io.readers.names import coded_ends
@@ -22,6 +24,7 @@ from netemb.io.readers.raw_table import RawTable
 
 LAYOUT = "adjacency-list"
 _NOMINATIONS = re.compile(r"nom|friend|alter|choice|contact|neighbou?r|tie|link|advi|peer|follow|pick")
+_RANK = re.compile(r"\d+(?:st|nd|rd|th)?(?!.*\d)|best|first|second|third|fourth|fifth")
 
 
 def _is_open(options: ReadOptions) -> bool:
@@ -30,6 +33,8 @@ def _is_open(options: ReadOptions) -> bool:
 
 
 def _draft(heads: pd.Series, rows: np.ndarray, targets: pd.Series) -> Draft:
+    if (blank := heads == "").any():
+        raise InputError(f"Line {blank.idxmax():,} has no name for its node. Fill it in or remove it.")
     names, (head_codes, target_codes) = coded_ends(heads, targets)
     return Draft(names, np.column_stack([head_codes[rows], target_codes]), format="adjacency list")
 
@@ -83,45 +88,92 @@ def from_lines(file: File, options: ReadOptions) -> Draft | None:
     return _draft(pd.Series(heads, dtype=str), np.repeat(np.arange(len(heads)), counts), pd.Series(targets, dtype=str))
 
 
-def _nominations(header: Sequence[str]) -> list[int]:
-    """The places of headers such as friend1, friend2 and friend3, after one for the node itself."""
-    families = defaultdict(list)
+def _families(header: Sequence[str]) -> dict[str, list[int]]:
+    """By their stem, the places of headers such as friend1 and friend2, after one for the node itself."""
+    members = defaultdict(list)
     for at, cell in enumerate(header):
-        if found := re.fullmatch(r"([^\W\d]+)(\d+)", word(cell)):
-            families[found[1]].append((at, int(found[2])))
-    for stem, members in families.items():
-        places, numbers = zip(*members, strict=True)
-        if _NOMINATIONS.search(stem) and len(members) > 1 and places[0] > 0 and numbers[0] == 1:
-            return list(places)
-    return []
+        if rank := _RANK.search(cell.lower()):
+            members[word(_RANK.sub("", cell.lower()))].append((at, rank[0].lstrip("0")))
+    return {
+        stem: [at for at, _ in found]
+        for stem, found in members.items()
+        if stem and len(found) > 1 and found[0][0] > 0 and found[0][1] in ("1", "1st", "first", "best")
+    }
+
+
+def _nominations(header: Sequence[str]) -> bool:
+    return any(map(_NOMINATIONS.search, _families(header)))
 
 
 def from_nominations(raw: RawTable, options: ReadOptions) -> Draft | None:
+    """Each family of columns is a type of link."""
     header = raw.headers or raw.row(0)
     if not _is_open(options) or options.header is False or headers.named_ends(header):
         return None
-    if not (places := _nominations(header)):
+    if not (families := _families(header)):
         return None
     table = raw.with_headers(header, int(raw.headers is None))
-    others = table.drop(columns=table.columns[places])
-    cells = stacked(table.iloc[:, places])
-    named = set(cells.head(5000))
-    key = max(others, key=lambda column: len(named.intersection(others[column])))
-    if not others[key].is_unique:
+    named = {stem: set(stacked(table.iloc[:5000, places[:20]])) for stem, places in families.items()}
+    everyone = set().union(*named.values())
+    others = table.drop(columns=table.columns[[at for places in families.values() for at in places]])
+    key = max(others.columns[:30], key=lambda column: len(everyone.intersection(others[column].head(5000))))
+    heads = set(table[key].head(5000))
+    # Under headers such as Q5_1, only the answers show that they are people.
+    stems = {
+        at: stem
+        for stem, places in families.items()
+        for at in places
+        if _NOMINATIONS.search(stem) or (2 < len(places) < len(heads) / 2 and _share(heads, named[stem]) > 0.6)
+    }
+    # A table of links may have the headers id, friend1 and friend2 too.
+    are_links = len(stems) == 2 and is_key(key) and not heads & everyone
+    if not stems or are_links or not (table[key].is_unique or _share(heads, everyone) > 0.6):
         return None
-    draft = _from_cells(table[key], cells, has_header=True)
-    draft.columns = others.drop(columns=key).set_axis(draft.names[: len(others)]).reindex(draft.names).fillna("")
+    others = table.drop(columns=[key, *table.columns[list(stems)]])
+    draft, filled = _from_cells(table[key], stacked(table.iloc[:, list(stems)]), has_header=True)
+    places, rows = np.divmod(filled, len(table))
+    if table[key].is_unique:
+        draft.columns = others.set_axis(draft.names[: len(others)]).reindex(draft.names).fillna("")
+    else:
+        draft.link_table = others.iloc[rows]
+    if len(set(stems.values())) > 1:
+        types = pd.array(list(stems.values()), dtype=str)[places]
+        draft.link_table = (table.iloc[rows, :0] if draft.link_table is None else draft.link_table).assign(type=types)
     return draft
 
 
-def _from_cells(heads: pd.Series, cells: pd.Series, has_header: bool) -> Draft:
-    if (blank := heads == "").any():
-        raise InputError(f"Line {blank.idxmax():,} has no name for its node. Fill it in or remove it.")
-    # Surveys write NA or 0 for no nomination.
-    is_gap = (is_missing(cells) | (cells == "0")) & ~among(cells, heads) if has_header else cells == ""
+def _share(first: set[str], second: set[str]) -> float:
+    return len(first & second) / max(len(first), len(second), 10)
+
+
+def from_list_cells(raw: RawTable, options: ReadOptions) -> Draft | None:
+    """Two columns, of which the second holds lists such as 'Bo; Cy' or '[2, 3]'."""
+    if raw.cells.shape[1] != 2 or not _is_open(options):
+        return None
+
+    def split(cells: pd.Series) -> pd.Series:
+        return cells.str.strip("[]{}").str.split(r"[,;|]", regex=True).explode().astype(str).str.strip(" '\"")
+
+    heads, cells = raw.cells[0], raw.cells[1]
+    lists = cells.head(2000).pipe(lambda top: top[top.str.contains(r"[,;|]")])
+    # A name such as 'Lee, Ann' stands whole in the first column too.
+    if lists.empty or among(lists, heads).any() or among(split(lists), heads).mean() <= 0.5:
+        return None
+    targets = split(cells)
+    is_alone = not (targets == heads.iloc[0]).any() and not among(split(cells.iloc[:1]), heads).any()
+    if raw.headers is None and (is_alone if options.header is None else options.header):
+        heads, targets = heads.iloc[1:], targets.drop(heads.index[0])
+    targets = targets[~is_missing(targets) | among(targets, heads)]
+    return _draft(heads, heads.index.get_indexer(targets.index), targets)
+
+
+def _from_cells(heads: pd.Series, cells: pd.Series, has_header: bool) -> tuple[Draft, np.ndarray]:
+    """And each link's place among the cells."""
+    # Surveys write NA, 0 or -99 for no nomination.
+    is_gap = (is_missing(cells) | cells.str.fullmatch(r"0|-\d+")) & ~among(cells, heads) if has_header else cells == ""
     filled = np.flatnonzero(~is_gap)
     filled = filled[np.argsort(filled % len(heads), kind="stable")]
-    return _draft(heads, filled % len(heads), cells.iloc[filled])
+    return _draft(heads, filled % len(heads), cells.iloc[filled]), filled
 
 
 def from_table(raw: RawTable, options: ReadOptions) -> Draft | None:
@@ -137,14 +189,15 @@ def from_table(raw: RawTable, options: ReadOptions) -> Draft | None:
         options.layout != LAYOUT and not _holds_nodes(body, is_stated or skip, raw.headers or raw.row(0))
     ):
         return None
-    return _from_cells(body[0], stacked(body.iloc[:, 1:]), is_stated or skip)
+    return _from_cells(body[0], stacked(body.iloc[:, 1:]), is_stated or skip)[0]
 
 
 def _holds_nodes(body: pd.DataFrame, has_header: bool, header: list[str]) -> bool:
     top = body.iloc[:2000, :30]
     further = stacked(top.iloc[:, 2:])
     further = further[~is_missing(further)]
-    if further.empty or (has_header and len({re.sub(r"\d+", "", word(cell)) for cell in header[1:]}) > 1):
+    # R and pandas write no header over their row numbers.
+    if further.empty or (has_header and (not header[0] or len({word(cell).strip(digits) for cell in header[1:]}) > 1)):
         return False
     if body[0].is_unique and among(further, body[0]).mean() > 0.9 and among(top[1], body[0]).mean() > 0.5:
         # Small whole weights are nodes' numbers too, but fewer different ones than the targets are.

@@ -10,7 +10,7 @@ from scipy import io as scipy_io
 from scipy import sparse
 from scipy.io.matlab import MatReadError
 
-from netemb.core.errors import InputError, listed
+from netemb.core.errors import AmbiguousInput, InputError, listed
 from netemb.io.readers import limits
 from netemb.io.readers.cells import TO_BIN, TO_SPLIT, first_named, text_column, word
 from netemb.io.readers.content import File
@@ -100,13 +100,25 @@ def _checked(matrix: Any) -> Any:
 def from_array(array: Any, options: ReadOptions) -> Draft:
     """A matrix, unless it has the shape of pairs."""
     if isinstance(array, np.ndarray) and array.ndim == 2 and options.layout in (None, "edges"):
-        is_index = len(array) == 2 != array.shape[1] and array.dtype.kind in "iu" and not options.two_kinds
-        if is_index and array.size and 0 <= array.min() <= array.max() < 10 * array.size:
+        is_whole = array.dtype.kind in "iu"
+        is_index = len(array) == 2 != array.shape[1] and not options.two_kinds
+        is_index &= is_whole or array.dtype.kind in "OU" or options.layout == "edges"
+        if is_index and is_whole and array.size and 0 <= array.min() <= array.max() < 10 * array.size:
             return from_variables({"edge_index": array}, options, first=0)
         if is_index or array.shape[1] == 2 < len(array) or array.dtype.kind in "OU" or options.layout == "edges":
             raw = RawTable.of_frame(pd.DataFrame(array.T if is_index else array))
             return read_edge_table(raw, options)
+        if not options.two_kinds and _could_be_links(array.T if len(array) == 2 else array):
+            choices = {"edges": "it lists links", "incidence": "its rows and columns are two kinds of node"}
+            raise AmbiguousInput(f"An array of shape {array.shape} could be links or a matrix.", "layout", choices)
     return matrix_draft(array, two_kinds=options.is_incidence)
+
+
+def _could_be_links(array: np.ndarray) -> bool:
+    """Pairs of nodes' numbers, perhaps with weights."""
+    ends = array[:, :2]
+    is_narrow = array.shape[1] in (2, 3) and len(array) > 3 and array.dtype.kind in "iuf"
+    return bool(is_narrow and ends.min() >= 0 and not (ends % 1).any() and len(np.unique(ends)) > 3)
 
 
 def from_variables(

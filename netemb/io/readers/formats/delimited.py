@@ -11,7 +11,7 @@ from pyarrow import csv as arrow_csv
 
 from netemb.core.errors import InputError, listed
 from netemb.io.readers import limits
-from netemb.io.readers.cells import is_total, word
+from netemb.io.readers.cells import TO_SPLIT, is_total, word
 from netemb.io.readers.raw_table import RawTable
 
 SAMPLE_LINES = 300
@@ -20,6 +20,9 @@ SAMPLE_CHARACTERS = 2_000_000
 SEPARATORS = ("\t", ";", "|", ",", " ")
 # '# note' and '%%note' are comments. '#topic' may be a name.
 _COMMENT = re.compile(r"\s*[#%]([\s#%]|$)")
+_QUOTED = re.compile(r'(?<![^,;\t\n])"(?:[^"]|"")*+"(?![^,;\t\n])')
+_RAGGED_LINKS = "A name may need quotes. If each line is a node and its neighbours, set the layout to adjacency-list."
+_RAGGED_NODES = f"A value may need quotes, or the line may list several classes. {TO_SPLIT}"
 # Python's own limit is 131,072 characters, which a document in a cell can pass.
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
 
@@ -48,8 +51,9 @@ def _top_lines(text: str) -> list[str]:
 
 
 def sample_lines(text: str) -> list[str]:
-    """The first few that are neither blank nor comments."""
-    return [line for line in _top_lines(text) if line.strip(" \t,;") and not _COMMENT.match(line)][:SAMPLE_LINES]
+    """The first few that are neither blank nor comments. A quoted cell's line breaks end no line."""
+    lines = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), "\n".join(_top_lines(text))).split("\n")
+    return [line for line in lines if line.strip(" \t,;") and not _COMMENT.match(line)][:SAMPLE_LINES]
 
 
 def _is_one_column(lines: list[str], separator: str) -> bool:
@@ -72,22 +76,25 @@ def _separator(lines: list[str], spaces: bool) -> str:
     return " " if spaces and counts[" "] > counts[best] and (fits_last or not counts[best]) else best
 
 
-def read_delimited(text: str, spaces: bool = True, may_be_a_list: bool = False) -> RawTable:
-    """`spaces` says whether runs of spaces may be the separator, and `may_be_a_list` whether one column is likely."""
+def read_delimited(text: str, spaces: bool = True, of_nodes: bool = False) -> RawTable:
+    """`spaces` says whether runs of spaces may be the separator. A table `of_nodes` may have only one column."""
+    # MovieLens separates by two colons.
+    text = text.replace("::", "\t") if re.match(r"\d+::[^:,\t\n]+::", text) else text
     top, sample = _top_lines(text), sample_lines(text)
     if not sample:
         raise InputError(
             f"The file has no rows, only blank lines or comments{' at its top' * (len(top) > SAMPLE_LINES)}."
         )
     separator = _separator(sample, spaces)
-    if may_be_a_list and _is_one_column(sample, separator):
+    if of_nodes and _is_one_column(sample, separator):
         separator = "\x1f"
     width = _usual_width(sample, separator)[0]
     limits.refuse_past(width, limits.MAX_COLUMNS, f"The table has {width:,} columns")
     limits.check_table(text.count("\n") + 1, width, len(text))
     if separator == " " and any(mark in text for mark in ("\t", "  ", " \n", "\n ")):
         text = re.sub(r"[ \t]{2,}|\t", " ", text).replace(" \n", "\n").replace("\n ", "\n")
-    reader = _Reader(separator, width)
+    reader = _Reader(separator, width, _RAGGED_NODES if of_nodes else _RAGGED_LINKS)
+    text = reader.without_footer(text)
     start = next((at for at, line in enumerate(top) if reader.fits(line)), 0)
     body = text.split("\n", start)[-1]
     table = reader.read(body.strip(" ") if separator == " " else body, start)
@@ -108,8 +115,8 @@ def read_delimited(text: str, spaces: bool = True, may_be_a_list: bool = False) 
 class _Reader:
     """pyarrow does the splitting. This deals with the lines that have another number of fields."""
 
-    def __init__(self, separator: str, width: int) -> None:
-        self.separator, self.width, self.blank_rows = separator, width, 0
+    def __init__(self, separator: str, width: int, advice: str) -> None:
+        self.separator, self.width, self.advice, self.blank_rows = separator, width, advice, 0
         self.odd_lines: list[int] = []
         self.mended: dict[int, list[str]] = {}
         self.ragged: tuple[int, int] | None = None
@@ -118,6 +125,16 @@ class _Reader:
     def fits(self, line: str) -> bool:
         fields = fields_of(line, self.separator)
         return len(fields) >= self.width and any(fields) and not any(fields[self.width :]) and not _COMMENT.match(line)
+
+    def without_footer(self, text: str) -> str:
+        """Less the notes under a closing blank line, or a database's count of its rows."""
+        note = rf'[^\n"{re.escape(self.separator)}]+' if self.width > 1 and self.separator != " " else "(?!)"
+        footer = re.compile(rf"\n(?:(?:\n{note})++|\n?\(\d+ rows?[ \w]*\))\n*\Z").search(text, max(0, len(text) - 2000))
+        if not footer:
+            return text
+        line = text.count("\n", 0, footer.end() - len(footer[0].lstrip("\n"))) + 1
+        self.remarks.append(f"Skipped as a closing note: from line {line:,} on.")
+        return text[: footer.start()]
 
     def _odd_line(self, row: arrow_csv.InvalidRow) -> str:
         fields = fields_of(row.text, self.separator)
@@ -152,12 +169,9 @@ class _Reader:
                 raise
             line, count = self.ragged
             is_last = count < self.width and line > text.rstrip().count("\n")
-            advice = (
-                "A name may need quotes. If each line is a node and its neighbours, set the layout to adjacency-list."
-            )
             raise InputError(
                 f"Line {line + lines_above:,} has {count} field{'s' if count != 1 else ''} where the others have "
-                f"{self.width}. {'The file may be cut off.' if is_last else advice}"
+                f"{self.width}. {'The file may be cut off.' if is_last else self.advice}"
             ) from None
         lines = pd.RangeIndex(1, 1 + len(table) + len(self.odd_lines))
         table.index = lines.delete(np.array(self.odd_lines) - 1) if self.odd_lines else lines

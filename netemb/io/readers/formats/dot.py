@@ -11,7 +11,7 @@ from netemb.io.readers.formats.records import Records
 from netemb.io.readers.options import ReadOptions
 
 _TOKEN = re.compile(
-    r"""(//[^\n]*|^\#[^\n]*|/\*.*?(?:\*/|\Z))|"(?:[^"\\]|\\.)*+"?|<(?:[^<>]|<[^<>]*+>)*+>|--|->|-?[\w.\x80-\U0010ffff]+|\S""",
+    r"""(//[^\n]*|^\#[^\n]*|/\*.*?(?:\*/|\Z))|"(?:[^"\\]|\\.)*+"?|<(?:[^<>]|<[^<>]*+>)*+>|--|->|-?[\d.]++[eE][+-]\d+|-?[\w.\x80-\U0010ffff]+|\S""",
     re.DOTALL | re.MULTILINE,
 )
 _MARKS = {"{", "}", "[", "]", ";", ",", "=", ":", "--", "->", "+", ""}

@@ -1,28 +1,28 @@
 """A RawTable with one link to a row."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from netemb.core.errors import InputError, listed
 from netemb.io.readers import headers
-from netemb.io.readers.cells import chosen_column, is_total, word
+from netemb.io.readers.cells import is_total, stacked
 from netemb.io.readers.direction import stated_direction
 from netemb.io.readers.draft import Draft
+from netemb.io.readers.ends import end_columns
 from netemb.io.readers.names import coded_ends
-from netemb.io.readers.options import ReadOptions, is_given
+from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.raw_table import RawTable
+from netemb.io.readers.two_kinds import SIDES
 
 
 def read_edge_table(raw: RawTable, options: ReadOptions) -> Draft:
     header, table = _split_header(raw, options)
     named = bool(header and any(header))
-    source, target = _ends(table, header if named else None, options)
+    source, target = end_columns(table, header if named else None, options)
     last = table.iloc[-1]
-    if (
-        len(table) > 1
-        and any(map(is_total, last))
-        and all(is_total(name) or not name for name in last[[source, target]])
-    ):
+    if len(table) > 1 and all(is_total(name) or not name for name in last[[source, target]]):
         raw.remarks.append(f"Skipped as a total: line {last.name:,}.")
         table = table.iloc[:-1]
     for end in (source, target):
@@ -30,15 +30,20 @@ def read_edge_table(raw: RawTable, options: ReadOptions) -> Draft:
             raise InputError(
                 f"Line {blank.idxmax():,} has no name in {end!r}, so it is no link. Fill it in or remove it."
             )
+    if not named and _counts_the_rest(table[[source, target]]):
+        raw.remarks.append(f"Skipped as the numbers of nodes and links: line {table.index[0]:,}.")
+        table = table.iloc[1:]
     if not named:
         _refuse_ragged_top(raw, table[[source, target]])
 
     names, codes = coded_ends(table[source], table[target])
+    comments = [" ".join(fields) for _, fields in raw.above]
     return Draft(
         names,
         np.column_stack(codes),
         link_table=table.drop(columns=[source, target]),
-        directed=stated_direction(" ".join(fields) for _, fields in raw.above),
+        directed=stated_direction(comments),
+        sides=SIDES if any(re.match(r"%\s*bip\b", comment) for comment in comments) else None,
         link_columns=table.columns.tolist(),
         end_columns={"source": source, "target": target},
         has_headers=named,
@@ -63,21 +68,10 @@ def _split_header(raw: RawTable, options: ReadOptions) -> tuple[list[str] | None
     return header, table
 
 
-def _ends(table: pd.DataFrame, header: list[str] | None, options: ReadOptions) -> tuple[str, str]:
-    columns = table.columns.tolist()
-    guesses = headers.likely_ends(header) if header else (0, 2) if headers.are_triples(table) else (0, 1)
-    source, target = (chosen_column(option, columns, None) for option in (options.source, options.target))
-    source = source or next(columns[at] for at in guesses if columns[at] != target)
-    target = target or next(columns[at] for at in guesses[::-1] if columns[at] != source)
-    if source == target:
-        raise InputError(f"The source and the target are both the column {source!r}. Choose two columns.")
-    for role, column in (("source", source), ("target", target)):
-        if word(column) in headers.NEVER_AN_END and not is_given(getattr(options, role)):
-            raise InputError(
-                f"It has no {role} column: a link needs two columns of names, and {column!r} is not one. "
-                f"If it is, give it as the {role} option."
-            )
-    return source, target
+def _counts_the_rest(ends: pd.DataFrame) -> bool:
+    """Whether the first row gives the numbers of nodes and links."""
+    nodes, links = ends.iloc[0]
+    return len(ends) > 9 and links == str(len(ends) - 1) and nodes == str(stacked(ends.iloc[1:]).nunique())
 
 
 def _refuse_ragged_top(raw: RawTable, ends: pd.DataFrame) -> None:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from netemb.core.edges import has_direction
 from netemb.core.errors import InputError
-from netemb.io.readers.cells import among, chunked, is_missing, is_total, looks_numeric, numbers, stacked
+from netemb.io.readers.cells import TRUTHS, among, chunked, is_missing, is_total, looks_numeric, numbers, stacked
 from netemb.io.readers.draft import Draft
 from netemb.io.readers.headers import header_above, named_ends, numbered_ends
 from netemb.io.readers.limits import check_nodes
@@ -18,6 +18,8 @@ from netemb.io.readers.options import ReadOptions, is_given
 from netemb.io.readers.raw_table import RawTable
 
 SAMPLE = 200
+# Short words for yes and no could as well be names.
+_MARKS = [text for text in TRUTHS if len(text) > 3]
 
 
 def matrix_draft(
@@ -85,9 +87,16 @@ def read_matrix_table(raw: RawTable, options: ReadOptions) -> Draft | None:
         forced or same_nodes or (_all_numbers(body.iloc[:SAMPLE, :SAMPLE]) and _is_matrix(body, rows, columns, top))
     ):
         return None
-    for line, name in zip(body.index, rows or (), strict=False):
-        if not name or (is_total(name) and name == (rows or [])[-1]):
-            raise InputError(f"Line {line:,} of the matrix has no node's name: it is blank, or a total. Remove it.")
+    if rows and is_total(rows[-1]):
+        raw.remarks.append(f"Skipped as a total: line {body.index[-1]:,}.")
+        body, rows = body.iloc[:-1], rows[:-1]
+    if columns and is_total(columns[-1]):
+        raw.remarks.append(f"Skipped as a total: the column {columns[-1]!r}.")
+        body, columns = body.iloc[:, :-1], columns[:-1]
+    if rows and "" in rows:
+        raise InputError(
+            f"Line {body.index[rows.index('')]:,} of the matrix has no node's name. Fill it in or remove it."
+        )
     if options.layout == "adjacency" and body.shape[0] != body.shape[1]:
         raise InputError(f"An adjacency matrix is square, and this one is {body.shape[0]:,} x {body.shape[1]:,}.")
     values = _values(body, raw.comma_is_decimal)
@@ -122,7 +131,7 @@ def _without_row_names(
 
 def _all_numbers(cells: pd.DataFrame) -> bool:
     values = stacked(cells)
-    return bool((looks_numeric(values) | is_missing(values) | values.str.upper().isin(["TRUE", "FALSE"])).all())
+    return bool((looks_numeric(values) | is_missing(values) | values.str.lower().isin(_MARKS)).all())
 
 
 def _is_header(cells: pd.DataFrame) -> bool:
@@ -159,7 +168,8 @@ def _is_cut_off(values: np.ndarray, rows: list[str] | None, columns: list[str] |
 def _values(body: pd.DataFrame, comma_is_decimal: bool | None) -> np.ndarray:
     encoded = compute.dictionary_encode(chunked(body))
     cells = pd.Series(encoded.chunk(0).dictionary, dtype=str)
-    cells = cells.mask(is_missing(cells), "0").str.upper().replace({"TRUE": "1", "FALSE": "0"})
+    cells = cells.mask(is_missing(cells), "0")
+    cells = cells.str.lower().map(TRUTHS).fillna(cells).astype(str)
     distinct, values, start = numbers(cells, comma_is_decimal), np.empty(body.size), 0
     for chunk in encoded.chunks:
         values[start : start + len(chunk)], start = distinct[chunk.indices], start + len(chunk)

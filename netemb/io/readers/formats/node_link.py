@@ -56,7 +56,12 @@ def _lists(document: Any) -> tuple[list[Any], list[Any], bool | None]:
         kind = document["options"].get("type") if isinstance(document.get("options"), dict) else None
         stated = document.get("directed", {"directed": True, "undirected": False}.get(str(kind)))
         directed = stated if isinstance(stated, bool) else directed
-        if isinstance(links := document.get("links", document.get("edges")), list):
+        links = document.get("links", document.get("edges"))
+        if links is None and isinstance(document.get("adjacency"), list):
+            links = _adjacent(document["nodes"], document["adjacency"], bool(directed))
+        if isinstance(links, list):
+            # VOSviewer's links have no direction.
+            directed = False if "items" in document and directed is None else directed
             nodes = document.get("nodes") or document.get("items") or []
             if isinstance(nodes, dict):
                 nodes = [{"id": name, **values} for name, values in nodes.items()]
@@ -68,6 +73,16 @@ def _lists(document: Any) -> tuple[list[Any], list[Any], bool | None]:
     is_node = [isinstance(item, dict) and "data" in item and "source" not in item["data"] for item in document]
     nodes = [item for item, flag in zip(document, is_node, strict=True) if flag]
     return nodes, [item for item, flag in zip(document, is_node, strict=True) if not flag], directed
+
+
+def _adjacent(nodes: list[Any], neighbours: list[Any], directed: bool) -> list[Any]:
+    """networkx's adjacency_data, which lists an undirected link at both its ends."""
+    return [
+        {key: value for key, value in other.items() if key != "id"} | {"source": node["id"], "target": other["id"]}
+        for node, others in zip(nodes, neighbours, strict=True)
+        for other in others
+        if directed or str(node["id"]) <= str(other["id"])
+    ]
 
 
 def _fields(item: Any, own: tuple[str, ...]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -127,4 +142,6 @@ def read_node_link(file: File, options: ReadOptions) -> Draft:
     if "value" in draft.columns and draft.columns["value"].tolist() == draft.names.tolist():
         own_columns += ("value",)
     draft.not_attributes |= dict.fromkeys(own_columns, "it is Cytoscape's own")
+    styles = [name for name in draft.columns if re.fullmatch(r"(color|font)( .+)?|shape", name)]
+    draft.not_attributes |= dict.fromkeys(styles, "it is part of a drawing")
     return draft

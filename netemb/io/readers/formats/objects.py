@@ -1,5 +1,6 @@
 """Python's own graphs, tables and arrays. Other libraries' are known by what they offer, so none is imported."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Number
 from typing import Any
@@ -20,9 +21,11 @@ from netemb.io.readers.raw_table import RawTable
 
 
 def is_rows(source: Any) -> bool:
-    """Whether it is a list of pairs or of a matrix's rows, and no list of networks."""
+    """Whether it is a list of links or of a matrix's rows, and no list of networks."""
     first = next(iter(source), None) if isinstance(source, list | tuple | set) else None
-    return isinstance(first, list | tuple | np.ndarray) and len(first) > 1 and isinstance(first[0], str | Number)
+    return isinstance(first, dict) or (
+        isinstance(first, list | tuple | np.ndarray) and len(first) > 1 and isinstance(first[0], str | Number)
+    )
 
 
 def read_object(source: Any, options: ReadOptions) -> Draft:
@@ -32,8 +35,13 @@ def read_object(source: Any, options: ReadOptions) -> Draft:
         if source.index.equals(source.columns) and len(source) > 3 and options.layout != "edges":
             return matrix_draft(source.to_numpy(float), source.index.astype(str))
         return read_table(RawTable.of_frame(source), options)
+    # Such as zip(sources, targets), and a networkx graph's edges.
+    if isinstance(source, Iterator) or type(source).__module__ == nx.reportviews.__name__:
+        source = list(source)
     if is_rows(source):
         return _rows(list(source), options)
+    if hasattr(source, "processed_dir"):
+        raise InputError("This is a PyG data set. Pass one of its graphs, such as dataset[0].")
     if hasattr(source, "edge_types"):
         raise InputError("A graph with several kinds of node has no one edge_index. Pass its to_homogeneous().")
     if hasattr(source, "edge_index"):
@@ -58,6 +66,10 @@ def _array(value: Any) -> Any:
 
 
 def _rows(rows: list[Any], options: ReadOptions) -> Draft:
+    if isinstance(rows[0], dict):
+        return read_table(RawTable.of_frame(pd.DataFrame(rows, dtype=object)), options)
+    if len(rows) == 2 and len(rows[0]) == len(rows[1]) > 4:
+        return from_array(np.array(rows), options)
     if any(isinstance(row[-1], dict) for row in rows[:100]):
         records = Records("list of links")
         for source, target, *values in rows:
@@ -89,7 +101,12 @@ def _igraph(graph: Any) -> Draft:
 def _geometric(data: Any, options: ReadOptions) -> Draft:
     fields = data.to_dict() if hasattr(data, "to_dict") else vars(data)
     arrays = {name: _array(value) for name, value in fields.items() if value is not None and name != "num_nodes"}
-    arrays = {name: value if sparse.issparse(value) else np.asarray(value) for name, value in arrays.items()}
+    for name, value in arrays.items():
+        try:
+            arrays[name] = value if sparse.issparse(value) else np.asarray(value)
+        except ValueError:
+            # Lists of unequal lengths.
+            arrays[name] = np.fromiter(value, object)
     draft = from_variables(arrays, options, first=0, count=getattr(data, "num_nodes", None))
     draft.format = "PyG graph"
     return draft

@@ -29,7 +29,7 @@ def _sections(text: str) -> Iterator[tuple[list[str], Lines]]:
         heading = row if row[1][0].startswith("*") else heading
         return heading
 
-    rows = ((number, quoted_fields(line)) for number, line in numbered_lines(text, "%"))
+    rows = ((number, quoted_fields(line)) for number, line in numbered_lines(text, ("%", "/*")))
     for (_, fields), lines in groupby(rows, latest):
         yield [fields[0].lower(), *fields[1:]], islice(lines, 1, None)
 

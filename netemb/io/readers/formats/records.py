@@ -89,5 +89,7 @@ class Records:
             draft.two_way = np.frombuffer(self._two_way, bool)
             draft.directed = not draft.two_way.all()
         if has_drawing and {"x", "y"} <= set(columns.columns):
-            draft.not_attributes = dict.fromkeys(_DRAWING & set(columns.columns), "it is part of a drawing")
+            # Beside a position and a colour, a size is the dot's.
+            drawn = _DRAWING | ({"size"} if {"color", "r"} & set(columns.columns) else set())
+            draft.not_attributes = dict.fromkeys(drawn & set(columns.columns), "it is part of a drawing")
         return draft

@@ -18,7 +18,7 @@ from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.raw_table import RawTable
 
 _LINK_PARTS = r"edges?|links?|edgelist|ties|arcs|connections|relations(hips)?|network|graph|cites"
-_NODE_PARTS = r"nodes?|vertices|nodelist|elements|labels|target|attributes|content"
+_NODE_PARTS = r"nodes?|vertices|nodelist|elements|labels|target|attributes|content|people|actors"
 
 
 def read_table(raw: RawTable, options: ReadOptions) -> Draft:
@@ -33,6 +33,7 @@ def read_table(raw: RawTable, options: ReadOptions) -> Draft:
         )
     draft = (
         adjacency_list.from_nominations(raw, options)
+        or adjacency_list.from_list_cells(raw, options)
         or read_matrix_table(raw, options)
         or adjacency_list.from_table(raw, options)
         or read_edge_table(raw, options)
@@ -81,9 +82,8 @@ def node_sheet(sheets: Mapping[str, RawTable]) -> RawTable:
 def _named(titles: Mapping[str, str], pattern: str) -> list[str]:
     """The parts whose whole title fits; or else those with such a word in it."""
     whole = [name for name, title in titles.items() if re.fullmatch(pattern, word(title))]
-    return whole or [
-        name for name in titles if re.search(rf"(?<![a-z])({pattern})(?![a-z])", PurePath(name).name.lower())
-    ]
+    words = {name: re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", PurePath(name).name) for name in titles}
+    return whole or [name for name in titles if any(re.fullmatch(pattern, part.lower()) for part in words[name])]
 
 
 def choose_parts(

@@ -73,6 +73,8 @@ class _Header:
         )
         found = dict(re.findall(r"\b(n|nr|nc|nm|format|diagonal)\b\s*=?\s*(\w+)", words.lower()))
         layout = {short: name for name, short in _LAYOUTS.items()}.get(layout := found.get("format", "fm"), layout)
+        if layout in ("edgelist", "nodelist"):
+            layout += "2" if "nr" in found else "1"
         if layout not in _LAYOUTS:
             raise unknown("DL format", layout, _LAYOUTS)
         if not all(found.get(key, "").isdecimal() for key in (("nr", "nc") if "nr" in found else ("n",))):
@@ -91,6 +93,8 @@ class _Header:
                     side.add(label)
             if "e" in mark.lower():
                 header.embedded |= {letter} if letter else {"r", "c"}
+        if rows.labels and rows.labels == header.columns.labels and rows.count == header.columns.count:
+            header.columns = rows
         count = int(found["nm"]) if found.get("nm", "").isdecimal() else 1
         limits.refuse_past(count, limits.MAX_COLUMNS, f"It declares {count:,} matrices")
         header.relations = (header.relations + [f"matrix {at + 1}" for at in range(len(header.relations), count)])[
