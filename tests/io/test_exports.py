@@ -4,6 +4,7 @@ import json
 import shlex
 import zipfile
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -138,3 +139,11 @@ def test_an_ignored_column_is_in_nothing_that_is_written(tmp_path, monkeypatch):
             with zipfile.ZipFile(path) as archive:
                 parts = [archive.read(name) for name in archive.namelist()]
         assert not any(b"secret" in part.replace(b"\0", b"") for part in parts), path
+
+
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
+def test_repeated_links_have_ids_of_their_own(format, tmp_path):
+    links = [(at % 12, (at + 1) % 12) for at in range(13)]
+    netemb.train(netemb.load(links), "svd", dimension=2).export(format, tmp_path / format)
+    ids = [edge.get("id") for edge in ElementTree.parse(tmp_path / format).findall(".//{*}edge")]
+    assert len(set(ids)) == 13

@@ -115,7 +115,9 @@ class Exporter(ABC):
         names, (graph, edges) = table.pop("node").tolist(), _links_for_xml(self.network)
         for name, row in zip(names, table.to_dict("records"), strict=True):
             graph.add_nodes_from([(name, _filled(row))])
-        graph.add_edges_from((row.pop("source"), row.pop("target"), _filled(row)) for row in edges.to_dict("records"))
+        for at, row in enumerate(edges.to_dict("records")):
+            # A key becomes the link's id, which GraphML wants unique in the whole graph.
+            graph.add_edge(row.pop("source"), row.pop("target"), *[at] * graph.is_multigraph(), **_filled(row))
         return graph
 
     def graphml(self) -> bytes:
