@@ -113,6 +113,20 @@ def test_a_row_may_name_several_neighbours(tmp_path, header, row):
     assert pairs(read(tmp_path, "a.csv", table(header, rows))[0]) == PAIRS
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("year,friend1,friend2\n2001,b,a\n2002,b,c\n", "b>a b>c"),
+        (",friend1,friend2\n0,1,0\n1,1,2\n", "1>0 1>2"),
+        (",link1,link2,link3\na,1,0,0\nb,0,1,1\n", "a-link1 b-link2 b-link3"),
+        ("V1,V2\nVic,Ann\nVic,Bo\n", "Vic>Ann Vic>Bo"),
+        ("0;1;0.5;2024-01-25\n0;2;0.25;2024-01-02\n0;3;2;2024-01-03\n", "0-1:0.5 0-2:0.25 0-3:2"),
+    ],
+)
+def test_tables_that_only_look_like_lists_or_matrices(tmp_path, text, expected):
+    assert arrows(read(tmp_path, "a.csv", text)[0]) == expected
+
+
 def test_names_with_commas_are_no_lists(tmp_path):
     text = 'from,to\nAnn,"Lee, Ann"\n"Lee, Ann",Lee\nLee,Ann\n'
     assert read(tmp_path, "a.csv", text)[0].names == ["Ann", "Lee, Ann", "Lee"]
@@ -155,6 +169,7 @@ def test_a_matrix_may_have_crosses_or_totals(tmp_path, text):
     ("text", "name"),
     [
         ("c roads\np sp 3 2\na 1 2 5\na 2 3 5\n", "DIMACS"),
+        ("[[0,1,0,1],[1,0,1,0],[0,1,0,1],[1,0,1,0]]", "matrix as CSV"),
         ("1 Ann\n2 Bob\n3 Cy\n#\n1 2\n2 3\n", "Trivial Graph Format"),
         ("# Ann\nBob 2\nCy 1\n# Bob\nCy 1\n# Cy\nDee 4\n", "LGL"),
         ("\n".join(nx.generate_multiline_adjlist(KARATE)), "multiline adjacency list"),

@@ -67,8 +67,9 @@ def _likely_pairs(table: pd.DataFrame, header: list[str] | None) -> list[Pair]:
     if _overlap(some, usual) > 0.1 or not any(_may_be_no_names(some[column]) for column in usual):
         return [usual]
     others = list(combinations([column for column in free if not looks_numeric(some[column]).any()], 2))
-    # Numbers overlap by chance, so they count only right after a first column, and if no row has one number twice.
-    others += [(usual[1], column) for column in free[2:3] if (some[usual[1]] != some[column]).all()]
+    # Numbers overlap by chance, so they count only after what could be a clock, and if no row has one number twice.
+    if len(free) > 2 and some[usual[0]].nunique() > 4 and (some[usual[1]] != some[free[2]]).all():
+        others.append((usual[1], free[2]))
     better = next((pair for pair in others if _overlap(some, pair) > 0.4), None)
     if not better or among(some[usual[1]], table[usual[0]]).mean() > 0.5:
         return [usual]

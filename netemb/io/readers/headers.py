@@ -137,7 +137,7 @@ def starts_with_header(cells: pd.DataFrame) -> bool:
         return True
     numbered_by_pandas = row == [str(at) for at in range(len(row))] and not numeric_below.iloc[:2].any()
     numbered = numbered_ends(row)
-    own_stem = numbered and not rest[numbered[0]].str.lower().str.startswith(numbered[2]).any()
+    own_stem = numbered and not rest[numbered[0]].str.lower().str.match(rf"{numbered[2]}[\W_]*(\d|\w$)").any()
     if (
         text_over_numbers.iloc[:2].all()
         or numbered_by_pandas

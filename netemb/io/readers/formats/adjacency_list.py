@@ -15,7 +15,6 @@ from netemb.io.readers import headers, limits
 from netemb.io.readers.cells import MISSING, among, dates, is_missing, looks_numeric, stacked, word
 from netemb.io.readers.content import File
 from netemb.io.readers.draft import Draft
-from netemb.io.readers.encoders import is_key
 from netemb.io.readers.formats.delimited import fields_of, sample_lines
 from netemb.io.readers.formats.lines import numbered_lines
 from netemb.io.readers.names import coded_ends
@@ -125,15 +124,18 @@ def from_nominations(raw: RawTable, options: ReadOptions) -> Draft | None:
         for at in places
         if _NOMINATIONS.search(stem) or (2 < len(places) < len(heads) / 2 and _share(heads, named[stem]) > 0.6)
     }
-    # A table of links may have the headers id, friend1 and friend2 too.
-    are_links = len(stems) == 2 and is_key(key) and not heads & everyone
-    if not stems or are_links or not (table[key].is_unique or _share(heads, everyone) > 0.6):
+    # A table of links may have the headers friend1 and friend2 too, and a matrix link1 and link2.
+    has_row_numbers = not header[0] and table.iloc[:, 0].str.isdecimal().all()
+    are_links = len(stems) == 2 and (not heads & everyone or (has_row_numbers and key == table.columns[0]))
+    is_matrix = everyone <= {"0", "1", ""} or {table.columns[at] for at in stems} <= heads
+    if not stems or are_links or is_matrix or not (table[key].is_unique or _share(heads, everyone) > 0.6):
         return None
     others = table.drop(columns=[key, *table.columns[list(stems)]])
     draft, filled = _from_cells(table[key], stacked(table.iloc[:, list(stems)]), has_header=True)
     places, rows = np.divmod(filled, len(table))
     if table[key].is_unique:
         draft.columns = others.set_axis(draft.names[: len(others)]).reindex(draft.names).fillna("")
+        draft.not_attributes = {table.columns[0]: "it only numbers the rows"} if has_row_numbers else {}
     else:
         draft.link_table = others.iloc[rows]
     if len(set(stems.values())) > 1:
@@ -200,10 +202,14 @@ def _holds_nodes(body: pd.DataFrame, has_header: bool, header: list[str]) -> boo
     if further.empty or (has_header and (not header[0] or len({word(cell).strip(digits) for cell in header[1:]}) > 1)):
         return False
     if body[0].is_unique and among(further, body[0]).mean() > 0.9 and among(top[1], body[0]).mean() > 0.5:
+        if not looks_numeric(further).all():
+            return True
         # Small whole weights are nodes' numbers too, but fewer different ones than the targets are.
-        if not looks_numeric(further).all() or (len(body) >= 8 and further.nunique() > 0.7 * top[1].nunique()):
-            return body.shape[1] > 3 or has_header or not looks_numeric(further).all() or _ask(body)
-        return False
+        if len(body) < 8 or further.nunique() <= 0.7 * top[1].nunique():
+            return False
+        rows = [[cell for cell in row if cell not in ("", "0", "NA")] for row in top.to_numpy()]
+        seldom_repeats = np.mean([len(set(row)) < len(row) for row in rows]) < 0.1
+        return bool(has_header or (body.shape[1] > 3 and seldom_repeats) or _ask(body))
     is_text = not looks_numeric(further).any() and dates(top[2]) is None and not looks_numeric(top[1]).all()
     if has_header or not is_text or headers.are_triples(top) or (top.shape[1] > 3 and not top[3].isin(top[1]).any()):
         return False

@@ -137,7 +137,9 @@ def _all_numbers(cells: pd.DataFrame) -> bool:
 def _is_header(cells: pd.DataFrame) -> bool:
     top = cells.iloc[0]
     counts_up = top.tolist() in ([str(at + first) for at in range(len(top))] for first in (0, 1))
-    return not top[0] or not _all_numbers(cells.iloc[:1, 1:]) or (counts_up and len(cells) == len(top) + 1)
+    # A last column of text has text in its first row too.
+    end = None if len(top) < 3 or _all_numbers(cells.iloc[1:SAMPLE, -1:]) else -1
+    return not top[0] or not _all_numbers(cells.iloc[:1, 1:end]) or (counts_up and len(cells) == len(top) + 1)
 
 
 def _is_matrix(body: pd.DataFrame, rows: list[str] | None, columns: list[str] | None, top: list[str]) -> bool:

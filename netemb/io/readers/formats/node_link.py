@@ -88,6 +88,8 @@ def _adjacent(nodes: list[Any], neighbours: list[Any], directed: bool) -> list[A
 def _fields(item: Any, own: tuple[str, ...]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Where the format's `own` fields are, and the user's. Most formats have them in one place."""
     if isinstance(item, list):
+        if len(item) > 3:
+            raise InputError("A link's list holds a source, a target and a weight. Save a matrix as CSV.")
         item = dict(zip(("source", "target", "weight"), item, strict=False))
     if not isinstance(item, dict):
         return {"id": item}, {}
