@@ -83,6 +83,8 @@ class StrictDevices(TorchDispatchMode):
 @every_torch_model
 def test_every_tensor_follows_the_device(key, small, random, monkeypatch):
     monkeypatch.setattr(Model, "settings", lambda _: {})
+    # The meta device gives back zeros, which would be a collapse.
+    monkeypatch.setattr(Model, "can_diverge", lambda _: False)
     monkeypatch.setattr(import_module("torch.optim.adam"), "_device_dtype_check_for_fused", lambda *_: None)
     words_and_reals = np.hstack([small.attributes.toarray(), random.normal(size=(240, 2))])
     more = {"covariance": "full"} if key == "netvae" else {}

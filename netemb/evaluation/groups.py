@@ -1,5 +1,7 @@
 """What sets a group of nodes apart from the rest."""
 
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -39,12 +41,26 @@ class Contrast:
             sums += [np.bincount(rows.indices, weights, len(self.units)) for weights in (values, values**2, None)]
         return sums
 
-    def distinctive(self, node: int) -> list[tuple[str, float]]:
-        """The node's values, by their size against their column's spread: for words, the rare ones first."""
-        row = self._rows(np.array([node]))
-        sizes = np.abs(row.data) / self.units[row.indices] / np.maximum(self.spreads[row.indices], 1e-12)
-        best = np.argsort(-sizes, kind="stable")
-        return list(zip(attribute_names(self.network, row.indices[best]), row.data[best], strict=True))
+    def distinctive(self, node: int) -> list[str]:
+        """The node's attributes in words, by their size against their column's spread: rare words come first.
+
+        Those made from a column of numbers or vectors are left out, as they may be medians that stand in for gaps.
+        """
+        found, start = [], 0
+        for block, is_binary in zip(self.network.blocks, self._are_binary, strict=True):
+            row = sparse.csr_array(block.values[[node]])
+            for at, value in zip(row.indices, row.data, strict=True):
+                if block.kind == "words" or not (block.origins and block.origins[at]):
+                    [name], column = attribute_names(self.network, np.array([start + at])), start + at
+                    size = abs(value) / self.units[column] / max(self.spreads[column], 1e-12)
+                    found.append((size, name if is_binary else f"{name} = {value:.4g}"))
+            start += block.width
+        return [text for _, text in sorted(found, key=lambda item: -item[0])]
+
+    @cached_property
+    def _are_binary(self) -> list[bool]:
+        """Of each block: whether a node only has or lacks its words, so that a value of 1 goes without saying."""
+        return [block.kind == "words" and bool(np.all(block.values.data == 1)) for block in self.network.blocks]
 
     def distinguishing(self, nodes: np.ndarray, count: int) -> pd.DataFrame:
         """The attributes whose mean in the group is the most standard deviations from the mean elsewhere.

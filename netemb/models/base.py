@@ -16,6 +16,7 @@ from netemb.core.labels import labelled_by_values
 from netemb.core.network import Network
 from netemb.core.resources import BASE_BYTES, LIBRARY_BYTES, free_memory, gpu_refusal, memory_phrase, what_to_lower
 from netemb.graph.growth import Growth
+from netemb.models.collapse import collapse
 from netemb.models.outputs import Embedding, Outputs
 from netemb.models.parameters import Parameter
 
@@ -100,6 +101,11 @@ class Model(BaseEstimator):
             Parameter(int, "", 0, MAX_SEED).checked("The seed", self.random_state)
         return {name: rule.checked(name, getattr(self, name)) for name, rule in self.parameters().items()}
 
+    @classmethod
+    def preset_of(cls, settings: Mapping[str, Any]) -> str | None:
+        """The preset that these settings follow, if any."""
+        return next((name for name, values in cls.presets.items() if values.items() <= settings.items()), None)
+
     def choices(self, name: str, network: Network) -> tuple[str, ...]:
         """What a parameter can be on this network."""
         return self.parameters()[name].choices
@@ -171,7 +177,15 @@ class Model(BaseEstimator):
         if reason := self.refusal(network):
             raise InputError(reason)
         network = network.without_negative_links()
-        return self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
+        self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
+        if self.can_diverge() and (failure := collapse(self.embedding_, network)):
+            raise TrainingError(f"{self.title} failed. {failure} Lower the learning rate.")
+        return self
+
+    @classmethod
+    def can_diverge(cls) -> bool:
+        """Not a model that learns from labels, as one class rightly gives it one vector."""
+        return "learning_rate" in cls.parameters() and not cls.uses_labels
 
     def apply_refusal(self) -> str | None:
         """Why a run of this model cannot take new nodes, if it cannot."""
