@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from netemb.core.archive import check_archive
 from netemb.core.errors import InputError, StorageError
 from netemb.core.files import changing, home_folder
 from netemb.core.network import Network
@@ -47,6 +48,19 @@ def forget(name: str) -> None:
         kept_path(name).unlink(missing_ok=True)
     except OSError as error:
         raise StorageError(f"Could not delete the network {name!r}: {error.strerror}.") from error
+
+
+def kept_hash(name: str) -> str | None:
+    """From the file's header. None if it cannot be read."""
+    return _hash(kept_path(name), kept_path(name).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1000)
+def _hash(path: Path, _modified: int) -> str | None:
+    try:
+        return check_archive(path).get("hash") or read_network(path).hash
+    except StorageError:
+        return None
 
 
 def summary(name: str) -> str:

@@ -4,14 +4,13 @@ import atexit
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from cachetools import FIFOCache
-from sklearn.preprocessing import normalize
 
 from netemb.core.archive import read_archive, restored, write_archive
 from netemb.core.errors import StorageError
@@ -19,15 +18,15 @@ from netemb.core.files import changing
 from netemb.core.network import Network
 from netemb.core.sampling import sample
 from netemb.graph.diffusion import diffused_noise
-from netemb.graph.nearest import search
 from netemb.jobs.worker import Job, Worker
 from netemb.maps import projections
+from netemb.maps.placing import placed
 from netemb.maps.process import MapProcess
 
 MAPS_IN_MEMORY = 24
-ANCHORS = 5
 # In every key. Raise it when maps change, and those on disk are made again.
-VERSION = 2
+VERSION = 3
+Project = Callable[[np.ndarray, str, int], np.ndarray]
 
 
 class Embedded(Protocol):
@@ -42,29 +41,23 @@ class Embedded(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """Positions for `nodes`: all of them, or a random sample of a large network."""
+    """positions: (n, 2 or 3). n_fitted: the nodes that the method saw. The rest stand among their neighbours."""
 
     method: str
-    nodes: np.ndarray
     positions: np.ndarray
+    n_fitted: int
     trustworthiness: float | None = None
 
-    def including(self, nodes: np.ndarray, embedding: np.ndarray) -> "Map":
-        """With any of these nodes that the sample left out, each put among the drawn nodes nearest to it."""
-        extra = np.setdiff1d(nodes, self.nodes)
-        if not len(extra):
-            return self
-        nearest, _ = search(normalize(embedding[extra]), normalize(embedding[self.nodes]), ANCHORS)
-        positions = np.vstack([self.positions, np.median(self.positions[nearest], axis=1)])
-        drawn, order = np.unique(np.append(self.nodes, extra), return_index=True)
-        return replace(self, nodes=drawn, positions=positions[order])
+
+def _positions(rows: np.ndarray, method: str, dimensions: int, project: Project) -> tuple[np.ndarray, int]:
+    fitted = sample(len(rows), projections.MAX_FITTED[method])
+    positions = project(rows[fitted] if len(fitted) < len(rows) else rows, method, dimensions)
+    return placed(rows, fitted, positions).astype(np.float32, copy=False), len(fitted)
 
 
-def _map(result: Embedded, method: str, dimensions: int, project: Callable[[np.ndarray, str, int], np.ndarray]) -> Map:
-    nodes = sample(len(result.embedding), projections.MAX_NODES[method])
-    rows = result.embedding[nodes]
-    positions = project(rows, method, dimensions)
-    return Map(method, nodes, positions, projections.trustworthiness(rows, positions))
+def _map(result: Embedded, method: str, dimensions: int, project: Project) -> Map:
+    positions, n_fitted = _positions(result.embedding, method, dimensions, project)
+    return Map(method, positions, n_fitted, projections.trustworthiness(result.embedding, positions))
 
 
 def map_now(result: Embedded, method: str) -> Map:
@@ -124,15 +117,16 @@ class Maps:
     def of_network(self, network: Network) -> Map | Job:
         """A layout from the links alone."""
         key = f"{network.hash}-layout-{VERSION}"
-        nodes = sample(network.n_nodes, projections.MAX_NODES["UMAP"])
         if network.n_nodes <= projections.MAX_SPRING_NODES and key not in self._ready:
-            self._remember(key, Map("Layout", nodes, projections.spring_layout(network.links)))
+            self._remember(key, Map("Layout", projections.spring_layout(network.links), network.n_nodes))
 
         def make(job: Job) -> Map:
-            # The sparser the sample, the further the noise must spread before any two drawn nodes agree.
-            steps = 6 + round(5 * np.log(network.n_nodes / len(nodes)))
-            rows = diffused_noise(network.links, 48, np.random.default_rng(0), steps)[nodes]
-            return Map("Layout", nodes, self._process.project(rows, "UMAP", 2, job.checkpoint))
+            # The sparser the sample, the further the noise must spread before any two of its nodes agree.
+            steps = 6 + round(5 * np.log(max(1, network.n_nodes / projections.MAX_FITTED["UMAP"])))
+            rows = diffused_noise(network.links, 48, np.random.default_rng(0), steps)
+            return Map(
+                "Layout", *_positions(rows, "UMAP", 2, partial(self._process.project, checkpoint=job.checkpoint))
+            )
 
         return self._obtain(key, "The network's layout", make)
 

@@ -1,5 +1,6 @@
 """From an embedding to positions on a map."""
 
+import sys
 import warnings
 
 import networkx as nx
@@ -14,8 +15,9 @@ from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
 from netemb.graph.nearest import nearest_others
 
-# A map shows a random sample of a larger network.
-MAX_NODES = {"UMAP": 30_000, "PCA": 30_000, "t-SNE": 10_000}
+# Of a larger network, each is fitted to a random sample. PCA is quick enough to take them all.
+MAX_FITTED = {"UMAP": 30_000, "PCA": sys.maxsize, "t-SNE": 10_000}
+MAX_RANKED = 30_000
 # Too few points for a neighbourhood method get PCA.
 MIN_POINTS = 8
 NEIGHBOURS = 15
@@ -24,7 +26,7 @@ MAX_SPRING_NODES = 450
 
 def project(embedding: np.ndarray, method: str, dimensions: int = 2) -> np.ndarray:
     """(n, dimensions). Rows are scaled to unit length first, so that near on the map means cosine-similar."""
-    rows = normalize(embedding).astype(np.float32)
+    rows = normalize(embedding).astype(np.float32, copy=False)
     start = _pca(rows, dimensions)
     if method == "PCA" or len(rows) < MIN_POINTS or not start[:, 0].any():
         return start
@@ -69,8 +71,11 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
 def trustworthiness(embedding: np.ndarray, positions: np.ndarray, limit: int = 500) -> float | None:
     """Venna and Kaski's measure: 1 when every neighbour on the map is a true one, about 0.5 at random.
 
-    It is averaged over a sample of nodes, each ranked against all the others.
+    It is averaged over a sample of nodes, each ranked against up to MAX_RANKED others. Ties share their ranks.
     """
+    # Evenly spaced, so that these are not the nodes that the map was fitted to.
+    step = -(-len(embedding) // MAX_RANKED)
+    embedding, positions = embedding[::step], positions[::step]
     rows, n_nodes = normalize(embedding), len(embedding)
     count = min(10, (n_nodes - 1) // 2)
     if count < 1:
@@ -80,7 +85,8 @@ def trustworthiness(embedding: np.ndarray, positions: np.ndarray, limit: int = 5
     penalty = 0
     for node, near, similarity in zip(nodes, on_map, rows[nodes] @ rows.T, strict=True):
         similarity[node] = -np.inf
-        ranks = 1 + np.count_nonzero(similarity > similarity[near[near != node][:count], None], axis=1)
+        theirs = similarity[near[near != node][:count], None]
+        ranks = (1 + np.count_nonzero(similarity > theirs, axis=1) + np.count_nonzero(similarity >= theirs, axis=1)) / 2
         penalty += np.maximum(ranks - count, 0).sum()
     return float(1 - 2 * penalty / (len(nodes) * count * (2 * n_nodes - 3 * count - 1)))
 
@@ -90,7 +96,7 @@ def aligned(positions: np.ndarray, reference: np.ndarray) -> np.ndarray:
     centred, target = positions - positions.mean(axis=0), reference - reference.mean(axis=0)
     rotation, _ = orthogonal_procrustes(centred, target)
     scale = (np.linalg.norm(target) or 1) / (np.linalg.norm(centred) or 1)
-    return centred @ rotation * scale + reference.mean(axis=0)
+    return (centred @ rotation * scale + reference.mean(axis=0)).astype(np.float32)
 
 
 def spring_layout(adjacency: sparse.csr_array) -> np.ndarray:

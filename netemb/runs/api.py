@@ -21,7 +21,7 @@ from netemb.io.exports import formats as exports
 from netemb.io.exports.tables import spreadsheet_csv
 from netemb.io.readers.options import ReadOptions
 from netemb.maps.cache import map_now
-from netemb.maps.projections import MAX_NODES
+from netemb.maps.projections import MAX_FITTED
 from netemb.models import DEFAULT_MODEL, model_class
 from netemb.models.base import Model
 from netemb.models.outputs.traces import Trace
@@ -115,9 +115,9 @@ class Run:
         if format not in EXPORTS:
             raise unknown("format", format, EXPORTS)
         check_output(Path(path), [*self.inputs, *self.result.record.source.files])
-        methods = {method.casefold().replace("-", ""): method for method in MAX_NODES}
+        methods = {method.casefold().replace("-", ""): method for method in MAX_FITTED}
         if (method := methods.get(projection.casefold().replace("-", ""))) is None:
-            raise unknown("projection", projection, MAX_NODES)
+            raise unknown("projection", projection, MAX_FITTED)
         if format == "trace":
             if node is None:
                 raise InputError("Say which node's trace to export.")

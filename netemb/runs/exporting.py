@@ -45,8 +45,7 @@ class RunExporter(Exporter):
     def placed_nodes(self) -> pd.DataFrame:
         if not self.result.outputs.embedding:
             return self.nodes()
-        found = self.find_map()
-        return self.nodes().join(pd.DataFrame(found.positions.astype(float), found.nodes, ["x", "y"]))
+        return self.nodes().join(pd.DataFrame(self.find_map().positions.astype(float), columns=["x", "y"]))
 
     def predictions(self) -> pd.DataFrame:
         table, found = predictions(self.result, self.network), self.result.predictions

@@ -91,16 +91,22 @@ class Spec:
         return {name: value for name, value in self.parameters if defaults.get(name) != value}
 
     @property
-    def title(self) -> str:
-        """The model and whatever is unusual about the run, apart from its seed."""
-        notes = [f"{name}={setting_text(value)}" for name, value in self.changes.items()] + self.split.describe()
+    def notes(self) -> list[str]:
+        """Whatever is unusual about the run, apart from its seed."""
+        kind, changes, notes = model_class(self.model), self.changes, []
+        if preset := kind.preset_of(dict(self.parameters)):
+            changes = {name: value for name, value in changes.items() if name not in kind.presets[preset]}
+            notes.append(f"{preset} preset")
+        notes += [f"{name}={setting_text(value)}" for name, value in changes.items()] + self.split.describe()
         if self.applied_from:
             notes.append(f"applied from {self.applied_from}")
         if not self.is_current:
-            notes.append(
-                f"{'older' if self.revision < model_class(self.model).revision else 'newer'} revision {self.revision}"
-            )
-        return model_class(self.model).title + (f" ({', '.join(notes)})" if notes else "")
+            notes.append(f"{'older' if self.revision < kind.revision else 'newer'} revision {self.revision}")
+        return notes
+
+    @property
+    def title(self) -> str:
+        return model_class(self.model).title + (f" ({', '.join(notes)})" if (notes := self.notes) else "")
 
 
 def setting_text(value: Any) -> str:
