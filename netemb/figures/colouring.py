@@ -1,6 +1,7 @@
 """What decides each node's colour on a map."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from netemb.core.network import Network
 from netemb.figures.theme import MAX_CATEGORIES
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Categories:
     """codes: (n,) indices into `names`. Nodes at -1 are grey, and go by the name `rest`."""
 
@@ -18,19 +19,23 @@ class Categories:
     names: list[str]
     rest: str = "unknown"
 
-    def groups(self, nodes: np.ndarray) -> list[tuple[int, str, np.ndarray]]:
-        """Each category among the nodes, with its members' places in `nodes`. Too many small ones are pooled."""
-        sizes = np.bincount(self.codes[self.codes >= 0], minlength=1)
-        largest = np.argsort(-sizes, kind="stable")[:MAX_CATEGORIES]
-        codes = np.where(np.isin(self.codes[nodes], largest), self.codes[nodes], -1)
-        rest = self.rest if np.count_nonzero(sizes) <= MAX_CATEGORIES else f"other or {self.rest}"
-        return [
-            (int(code), self.names[code] if code >= 0 else rest, np.flatnonzero(codes == code))
-            for code in np.unique(codes)
-        ]
+    @cached_property
+    def pooled(self) -> tuple[np.ndarray, dict[int, str]]:
+        """The codes, with too many small categories put among the rest; and the name of each code that occurs."""
+        sizes = np.bincount(self.codes + 1, minlength=2)
+        largest = np.argsort(-sizes[1:], kind="stable")[:MAX_CATEGORIES]
+        codes = np.where(np.isin(self.codes, largest), self.codes, -1)
+        rest = self.rest if np.count_nonzero(sizes[1:]) <= MAX_CATEGORIES else f"other or {self.rest}"
+        found = (np.flatnonzero(np.bincount(codes + 1)) - 1).tolist()
+        return codes, {code: self.names[code] if code >= 0 else rest for code in found}
+
+    def counts(self, nodes: np.ndarray) -> dict[int, int]:
+        """How many of the nodes have each pooled code, the commonest first."""
+        sizes = np.bincount(self.pooled[0][nodes] + 1)
+        return {int(at) - 1: int(sizes[at]) for at in np.argsort(-sizes, kind="stable") if sizes[at]}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Amounts:
     """values: (n,), NaN where blank."""
 
@@ -42,10 +47,12 @@ class Amounts:
 Colouring = Categories | Amounts
 
 
+@lru_cache(maxsize=3)
 def by_class(network: Network) -> Categories | None:
     return Categories("Class", network.labels, network.classes) if network.labels is not None else None
 
 
+@lru_cache(maxsize=3)
 def by_degree(network: Network) -> Amounts:
     return Amounts("Degree", network.degrees, logarithmic=True)
 

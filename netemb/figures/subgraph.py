@@ -6,7 +6,6 @@ from scipy import sparse
 
 from netemb.core.network import Network
 from netemb.figures import theme
-from netemb.figures.maps import segments
 from netemb.maps.projections import spring_layout
 
 
@@ -20,7 +19,7 @@ def subgraph(network: Network, nodes: np.ndarray, ringed: np.ndarray, focus: int
     ring = np.isin(nodes, ringed)
     ends = positions[np.column_stack(sparse.triu(links).nonzero())]
     traces = [
-        segments(ends) | {"mode": "lines", "line": {"color": theme.FAINT, "width": 1}, "hoverinfo": "skip"},
+        theme.segments(ends) | {"mode": "lines", "line": {"color": theme.FAINT, "width": 1}, "hoverinfo": "skip"},
         {
             "mode": "markers",
             "x": positions[ring, 0],

@@ -3,6 +3,7 @@
 import html
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
 # Ten hues that differ in lightness too, for colour-blind readers. Past ten classes the marker's shape changes.
@@ -14,6 +15,7 @@ MAX_CATEGORIES = len(PALETTE) * len(SYMBOLS)
 # Models get colours of their own, so that a curve is never taken for a class.
 MODEL_COLOURS = ("#6F6AE8", "#E8702A")
 GREY = "#8E949E"
+INK = "#6B7280"
 FAINT = "rgba(142, 148, 158, 0.35)"
 ACCENT = "#E8336D"
 AMOUNTS = [[0, "#3B4FA8"], [0.35, "#2A93A8"], [0.7, "#6CC25F"], [1, "#F2C318"]]
@@ -42,6 +44,16 @@ def shortened(text: str, longest: int) -> str:
 def plain(text: str, longest: int = 90) -> str:
     """Users' text for a chart, where plotly would otherwise render HTML and fill in %{templates}."""
     return html.escape(shortened(text, longest), quote=False).replace("%{", "%&#123;")
+
+
+def coordinates(positions: np.ndarray) -> dict[str, Any]:
+    return dict(zip("xyz", positions.astype(np.float32).T.copy(), strict=False))
+
+
+def segments(ends: np.ndarray) -> dict[str, Any]:
+    """Coordinates that draw (e, points, d) lines as one trace, with a gap after each."""
+    gapped = np.concatenate([ends, np.full_like(ends[:, :1], np.nan)], axis=1)
+    return coordinates(gapped.reshape(-1, ends.shape[2]))
 
 
 def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:

@@ -14,7 +14,7 @@ from netemb.runs.applying import apply_refusal
 from netemb.runs.jobs import ApplyingJob, LaterNetwork
 from netemb.runs.predictions import changes_table
 from netemb.runs.result import Record, Result, Source
-from netemb.ui import networks, progress, services, state, text, widgets
+from netemb.ui import networks, place, progress, services, text, widgets
 
 UPLOAD, NAMED = "Uploaded files", "A kept network"
 MAX_ROWS = 1_000
@@ -27,8 +27,7 @@ def follow() -> None:
         return
     del st.session_state["applying"]
     st.session_state[f"warnings_{record.id}"] = job.warnings
-    state.put("network", networks.key_of(record))
-    state.put("run", record.id)
+    place.go(network=networks.key_of(record), run=record.id, tab=None)
     if record.id == job.record.id:
         st.toast("That network is unchanged, so this is the same run.")
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import streamlit as st
 
 from netemb.benchmark import grid_job
-from netemb.benchmark.grid import MAX_SEEDS, TASKS, Grid, Variant
+from netemb.benchmark.grid import TASKS, Grid, Variant
 from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
 from netemb.benchmark.published import CITATIONS
@@ -18,7 +18,7 @@ from netemb.evaluation.scores import TITLES
 from netemb.models import MODELS
 from netemb.models.parameters import DEVICES
 from netemb.runs.result import Source
-from netemb.ui import networks, progress, services, text, widgets
+from netemb.ui import controls, networks, place, progress, services, text, widgets
 from netemb.ui.board import board_html
 
 OWN_GRID = "own"
@@ -46,20 +46,22 @@ def _at_hand(names: list[str]) -> dict[str, tuple[str, int]]:
 
 def show() -> None:
     preset_slot, seeds_slot, button_slot = st.columns([6, 1.5, 1.5], vertical_alignment="bottom")
-    key = preset_slot.selectbox(
-        "Grid",
-        [OWN_GRID, *PRESETS],
-        format_func=lambda key: PRESETS[key].title if key in PRESETS else "Your own choice of networks and models",
-        key="grid",
-        bind="query-params",
-    )
-    preset = PRESETS.get(key)
-    seeds = seeds_slot.number_input(
-        "Seeds", 1, MAX_SEEDS, preset.grid.seeds if preset else 3, key=f"seeds_{key}", persist_state="session"
-    )
+    grids = {OWN_GRID: "Your own choice of networks and models"} | {
+        key: preset.title for key, preset in PRESETS.items()
+    }
+    with preset_slot:
+        key = controls.select("grid", "Grid", grids, place.here().grid)
+    if key is None:
+        st.warning(text.literal(f"There is no grid {place.here().grid!r}. Choose one from the list."))
+        return
+    preset, seeds = PRESETS.get(key), place.here().seeds
+    seeds = (preset.grid.seeds if preset else 3) if seeds is None else seeds
+    with seeds_slot:
+        controls.number("seeds", "Seeds", seeds)
     grid = replace(preset.grid, seeds=seeds) if preset else _own_grid(seeds)
     with st.expander("Run on a GPU or a Dask cluster", type="compact"), st.container(horizontal=True):
-        device = st.selectbox("Device for torch models", DEVICES, key="device", persist_state="session", width=200)
+        device = controls.view_select("device", "Device for torch models", DEVICES, width=200)
+        # It is no part of the place: someone else's link must not choose where a network is sent.
         scheduler = st.text_input(
             "Scheduler address", key="scheduler", placeholder="tcp://127.0.0.1:8786", persist_state="session", width=420
         )
@@ -81,36 +83,22 @@ def show() -> None:
         st.session_state["grid_job"] = running
         progress.watch([running], "grid")
 
-    metrics = [*TASKS[grid.task], SECONDS]
-    metric = st.segmented_control(
-        "Score",
-        metrics,
-        default=preset.metric if preset else metrics[0],
-        required=True,
-        format_func=lambda metric: TITLES.get(metric, "Seconds"),
-        key=f"metric_{key}_{grid.task}",
-        label_visibility="collapsed",
-    )
+    metrics = {metric: TITLES.get(metric, "Seconds") for metric in [*TASKS[grid.task], SECONDS]}
+    if preset and place.here().metric is None:
+        place.pin(metric=preset.metric)
+    metric = controls.segments("metric", "Score", metrics, label_visibility="collapsed")
     hashes = {name: network_hash for name, (network_hash, _) in known.items()}
     st.fragment(_results, run_every=2 if busy else None)(grid, hashes, metric)
 
 
 def _own_grid(seeds: int) -> Grid | None:
     network_slot, model_slot, task_slot = st.columns([3, 4, 2])
-    chosen = network_slot.multiselect(
-        "Networks", network_names(), ["scipy-modules", "karate"], key="networks", bind="query-params"
-    )
-    models = model_slot.multiselect(
-        "Models",
-        list(MODELS),
-        ["netvae", "ovae", "svd"],
-        lambda key: MODELS[key].title,
-        key="rivals",
-        bind="query-params",
-    )
-    task = task_slot.selectbox(
-        "Task", list(TASKS), format_func=TASK_TITLES.__getitem__, key="task", bind="query-params"
-    )
+    with network_slot:
+        chosen = controls.several("networks", "Networks", {name: name for name in network_names()})
+    with model_slot:
+        models = controls.several("rivals", "Models", {key: kind.title for key, kind in MODELS.items()})
+    with task_slot:
+        task = controls.view_select("task", "Task", TASK_TITLES)
     return Grid(chosen, [Variant(model) for model in models], seeds, task) if chosen and models else None
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 from cachetools.func import lru_cache
@@ -10,10 +11,13 @@ from netemb.core.errors import NetembError
 from netemb.core.network import Network
 from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.download import fetch
-from netemb.datasets.kept import kept_path, network_names
+from netemb.datasets.kept import kept_hash, kept_path, network_names
 from netemb.datasets.loading import read_named
+from netemb.models import MODELS
 from netemb.runs.result import Record, Source
-from netemb.ui import services, state, text
+from netemb.ui import controls, place, services, text
+
+_catalogue_hashes: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,10 @@ def named(name: str) -> Network:
 # Unlike the standard library's, this cache has a second thread wait for the first one's answer.
 @lru_cache(maxsize=3)
 def _named(name: str, _version: int) -> Network:
-    return read_named(name)
+    network = read_named(name)
+    if name in CATALOGUE:
+        _catalogue_hashes[name] = network.hash
+    return network
 
 
 @lru_cache(maxsize=2)
@@ -64,25 +71,29 @@ def _download(name: str) -> None:
         slot.empty()
 
 
+def _hash_of(name: str) -> str | None:
+    """Of what the name stands for today, where that is known without reading the network."""
+    return _catalogue_hashes.get(name) if name in CATALOGUE else kept_hash(name)
+
+
 def _options() -> dict[str, Source]:
-    """By name, or by hash for a network that only its runs remember."""
-    options = {name: Source.named(name) for name in network_names()}
+    """By name; and by hash, the networks that only their runs remember, as their names are gone or taken."""
+    names = network_names()
+    options = {name: Source.named(name) for name in names}
     for record in services.store().records():
-        if record.source.name not in options or record.spec.network == state.get("network"):
-            options[record.spec.network] = record.source
+        name, network = record.source.name, record.spec.network
+        if name not in names or _hash_of(name) not in (None, network) or network == place.here().network:
+            options.setdefault(network, record.source)
     return options
 
 
-def pick_network() -> tuple[str, Source]:
-    options = _options()
-
-    def describe(key: str) -> str:
-        return key if key == options[key].name else f"{options[key].name} ({key[:6]})"
-
-    if (asked := state.get("network")) and asked not in options:
-        st.toast(text.literal(f"There is no network named {asked!r} here. Choose one from the list."))
-    key = state.picker("network", "Network", list(options), describe)
-    return key, options[key]
+def key_of(record: Record) -> str:
+    """What to put in the URL for the run's network: its name, if that still stands for the same content."""
+    name = record.source.name
+    with suppress(NetembError):
+        if at_hand(name) and (_hash_of(name) or named(name).hash) == record.spec.network:
+            return name
+    return record.spec.network
 
 
 def open_network(key: str, source: Source) -> OpenNetwork:
@@ -94,35 +105,30 @@ def open_network(key: str, source: Source) -> OpenNetwork:
         return OpenNetwork(named(key), source)
 
 
-def key_of(record: Record) -> str:
-    """What to put in the URL for the run's network: its name, if that still stands for the same content."""
-    name = record.source.name
-    with suppress(NetembError):
-        if at_hand(name) and named(name).hash == record.spec.network:
-            return name
-    return record.spec.network
+def _move(key: str) -> None:
+    """Compare's models come along, but not the settings of another network's runs."""
+    place.go(network=key, **{side: None for side in ("first", "second") if getattr(place.here(), side) not in MODELS})
 
 
-def network_from_sidebar() -> OpenNetwork:
-    with st.sidebar:
-        picked = pick_network()
-    return open_network(*picked)
-
-
-def pick_run(records: dict[str, Record]) -> Record:
-    """One of the records, by a picker in the sidebar. It moves to a run that this tab asked for, once that is there."""
-    if st.session_state.get("awaited_run") in records:
-        state.put("run", st.session_state.pop("awaited_run"))
-    if (
-        (asked := state.get("run"))
-        and asked == st.session_state.get("shown_run")
-        and not services.store().record(asked)
-    ):
-        st.toast("That run is no longer stored, so the newest one is shown.")
-    with st.sidebar:
-        record = records[state.picker("run", "Run", list(records), lambda key: records[key].title)]
-    st.session_state["shown_run"] = record.id
-    return record
+def pick_network(slot: Any, usual: str | None = None) -> OpenNetwork | None:
+    """The network of the place's run, or else the place's own. None, with a message, if that is not here."""
+    with st.spinner("Reading the network"):
+        if record := services.record(place.here().run):
+            place.pin(network=key_of(record))
+    options = _options()
+    key = place.here().network or usual or next(iter(options))
+    opened = None
+    if key not in options:
+        text.error(f"There is no network named {key!r} here. Choose one from the list.")
+    else:
+        place.pin(network=key)
+        with text.errors_shown():
+            opened = open_network(key, options[key])
+    # Reading it may have shown that some runs are of an earlier version.
+    labels = {key: key if key == source.name else f"{key[:6]} · {source.name}" for key, source in _options().items()}
+    with slot:
+        controls.select("network", "Network", labels, key, _move)
+    return opened
 
 
 def show_facts(opened: OpenNetwork) -> None:

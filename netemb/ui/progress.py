@@ -10,7 +10,7 @@ from netemb.jobs.worker import Job
 from netemb.models.base import Model
 from netemb.runs.result import Source
 from netemb.runs.spec import Spec
-from netemb.ui import services, text
+from netemb.ui import place, services, text
 
 POLL_SECONDS = 0.5
 
@@ -62,7 +62,8 @@ def offer_training(
     """The one button that trains what a page lacks, or the progress of that training."""
     jobs = [job for spec in specs if (job := services.trainer().job(spec.id))]
     if active := [job for job in jobs if job.active]:
-        watch(active, key)
+        if not {job.key for job in active} <= st.session_state["watched"]:
+            watch(active, key)
         return
     for message in dict.fromkeys(job.error for job in jobs if job.error):
         text.error(message)
@@ -83,7 +84,7 @@ def offer_training(
         for spec in specs:
             services.train(spec, network, source)
         if then_open:
-            st.session_state["awaited_run"] = specs[0].id
+            place.go(run=specs[0].id)
         st.rerun()
 
 
@@ -91,4 +92,7 @@ def show_other_jobs() -> None:
     """Training that this page does not show itself."""
     watched = st.session_state.get("watched", set())
     if jobs := [job for job in services.trainer().active() if job.key not in watched]:
-        watch(jobs, "elsewhere")
+        # They may be other tabs', so Cancel stops only the one that it names.
+        watch(jobs[:1], "elsewhere")
+        if len(jobs) > 1:
+            text.write(f"{len(jobs) - 1} more to follow.")

@@ -1,5 +1,6 @@
 """The Runs page: every stored run, to open, export, repeat, apply or delete."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -10,12 +11,13 @@ from netemb.core.network import Network
 from netemb.evaluation.scores import TITLES
 from netemb.io.exports.formats import FORMATS
 from netemb.jobs.worker import Job
-from netemb.maps.projections import MAX_NODES
+from netemb.maps.projections import MAX_FITTED
 from netemb.runs.command import repeat_command
 from netemb.runs.exporting import RunExporter
+from netemb.runs.names import run_names
 from netemb.runs.result import Record
 from netemb.runs.spec import setting_text
-from netemb.ui import applying, map_view, networks, services, state, text, widgets
+from netemb.ui import applying, controls, networks, place, projections, run_picker, services, text, widgets
 from netemb.ui.frame import page_link
 
 HEADLINES = {"linear_accuracy": "Accuracy", "nmi": "NMI", "micro_f1": "Micro-F1", "auc": "Link AUC"}
@@ -27,22 +29,28 @@ def show() -> None:
     for entry in store.unreadable():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.error(entry.reason)
-            if widgets.confirmed_delete(entry.id, "Delete this file?"):
+            if widgets.confirmed_delete(entry.id, f"Delete the file of the run {entry.id}?"):
                 store.delete(entry.id)
                 st.rerun()
     records = {record.id: record for record in store.records()}
+    if place.here().run is None and records:
+        place.pin(run=next(iter(records)))
+    asked = place.here().run
+    if records:
+        _listing(records)
+    if record := records.get(asked or ""):
+        place.pin(network=networks.key_of(record))
+        with st.container(border=True, key="run_details"), text.errors_shown():
+            _details(record)
+    elif asked:
+        run_picker.explain_absence(asked, " Click another above." * bool(records))
     if not records:
         st.info("No run is stored yet. Every finished run appears here, from the pages and from the command.")
-        page_link("Train", "Train a model")
-        return
-    _listing(records)
-    record = records.get(state.get("run") or "") or next(iter(records.values()))
-    with st.container(border=True, key="run_details"), text.errors_shown():
-        _details(record)
+        page_link("Train", "Train a model", run=None)
 
 
-def _row(record: Record) -> dict[str, object]:
-    row = {"Network": record.source.name, "Model": record.spec.title, "Seed": record.spec.seed}
+def _row(record: Record, name: str) -> dict[str, object]:
+    row = {"Network": record.source.name, "Model": name, "Seed": record.spec.seed}
     row |= {title: 100 * record.scores[key].value if key in record.scores else None for key, title in HEADLINES.items()}
     when = datetime.fromisoformat(record.created).astimezone().strftime("%Y-%m-%d %H:%M")
     return row | {"Seconds": record.seconds, "Trained": when, "Run": record.id}
@@ -51,71 +59,75 @@ def _row(record: Record) -> dict[str, object]:
 def _listing(records: dict[str, Record]) -> None:
     def select(row: int) -> None:
         record = list(records.values())[row]
-        state.put("network", networks.key_of(record))
-        state.put("run", record.id)
+        place.go(network=networks.key_of(record), run=record.id)
 
-    table = pd.DataFrame(map(_row, records.values())).dropna(axis=1, how="all")
-    config = {name: widgets.number("%.1f") for name in (*HEADLINES.values(), "Seconds")}
+    # A model's seeds share a name, as the seed has a column.
+    recipes = {key: replace(record.spec, seed=0) for key, record in records.items()}
+    names: dict[str, str] = {}
+    for network in {recipe.network for recipe in recipes.values()}:
+        names |= run_names({recipe for recipe in recipes.values() if recipe.network == network}, with_seeds=False)
+    table = pd.DataFrame(_row(record, names[recipes[key].id]) for key, record in records.items()).dropna(
+        axis=1, how="all"
+    )
+    config = {name: widgets.number("%.1f", width=68) for name in (*HEADLINES.values(), "Seconds")}
+    config |= {"Model": st.column_config.TextColumn(width=250), "Seed": widgets.number("%d", width=48)}
     note = f"{len(table):,} stored, the newest first, with scores in per cent. Click one for its details."
     widgets.table(table, "runs", note, select, column_config=config, height=min(37 + 28 * len(table), 232))
 
 
 def _details(record: Record) -> None:
-    place = {"network": networks.key_of(record), "run": record.id}
+    name = f"{record.title}, on {record.source.name}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.write(f"{record.title}, on {record.source.name}", "name")
+        text.write(name, "name")
         if "embedding" in record.outputs:
-            page_link("Explore", "Open", **place)
+            page_link("Explore", "Open", tab=None)
         if "predictions" in record.outputs:
-            page_link("Influence", **place)
-        if widgets.confirmed_delete(record.id, "Delete this run?"):
+            page_link("Influence", tab=None)
+        if widgets.confirmed_delete(record.id, f"Delete the run {record.id}: {name}?"):
             services.store().delete(record.id)
-            state.put("run", None)
+            place.go(run=None)
             st.rerun()
     if not record.spec.is_current:
         text.write(
             "Another revision of this model made it, so it is never reused for today's runs, or averaged with them."
         )
-    network = networks.open_network(place["network"], record.source).network
-    titles = ["What changed"] * bool(record.spec.applied_from) + [
-        "Export and repeat",
-        "Apply to new nodes",
-        "Scores",
-        "Settings",
+    network = networks.open_network(networks.key_of(record), record.source).network
+    parts = {
+        "What changed": lambda: applying.show_changes(services.result(record), network),
+        "Export and repeat": lambda: _export(record, network),
+        "Apply to new nodes": lambda: applying.show_form(record),
+        "Scores": lambda: _scores(record),
+        "Settings": lambda: _settings(record),
+    }
+    title, tab = controls.tabs(list(parts)[0 if record.spec.applied_from else 1 :])
+    with tab:
+        parts[title]()
+
+
+def _scores(record: Record) -> None:
+    rows = [
+        (TITLES[key], 100 * score.value, 100 * score.floor, score.floor_name) for key, score in record.scores.items()
     ]
-    *changes_tab, export_tab, apply_tab, score_tab, settings_tab = st.tabs(titles, key=f"tabs_{len(titles)}")
-    for tab in changes_tab:
-        with tab:
-            applying.show_changes(services.result(record), network)
-    with apply_tab:
-        applying.show_form(record)
-    with export_tab:
-        _export(record, network)
-        if command := repeat_command(record):
-            st.code(command, "bash", wrap_lines=True)
-        else:
-            text.write("Its network came from Python or an upload, so no command repeats it.")
-    with score_tab:
-        rows = [
-            (TITLES[key], 100 * score.value, 100 * score.floor, score.floor_name)
-            for key, score in record.scores.items()
-        ]
-        table = pd.DataFrame(rows, columns=["Score", "Value", "Floor", "The floor is"])
-        config = {name: widgets.number("%.1f") for name in ("Value", "Floor")}
-        widgets.table(table, "run-scores", "In per cent.", column_config=config)
-        widgets.methods({TITLES[key]: score.method for key, score in record.scores.items()})
-    with settings_tab:
-        text.facts((name, setting_text(value) or "all") for name, value in record.spec.parameters)
-        text.write(", ".join(f"{name} {version}" for name, version in record.versions.items()))
+    table = pd.DataFrame(rows, columns=["Score", "Value", "Floor", "The floor is"])
+    config = {name: widgets.number("%.1f") for name in ("Value", "Floor")}
+    widgets.table(table, "run-scores", "In per cent.", column_config=config)
+    widgets.methods({TITLES[key]: score.method for key, score in record.scores.items()})
+
+
+def _settings(record: Record) -> None:
+    text.facts((name, setting_text(value) or "all") for name, value in record.spec.parameters)
+    text.write(", ".join(f"{name} {version}" for name, version in record.versions.items()))
 
 
 def _export(record: Record, network: Network) -> None:
     result = services.result(record)
-    formats = [key for key, format in FORMATS.items() if format.needs in (None, *record.outputs)]
+    formats = {key: format.title for key, format in FORMATS.items() if format.needs in (None, *record.outputs)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = FORMATS[st.selectbox("Format", formats, format_func=lambda key: FORMATS[key].title, width=320)]
+        chosen = FORMATS[controls.view_select("format", "Format", formats, width=320)]
         is_placed = chosen.has_positions and "embedding" in record.outputs
-        method = st.selectbox("Positions from", ["PCA", "UMAP", "t-SNE"], width=140) if is_placed else "PCA"
+        method = (
+            controls.view_select("positions", "Positions from", sorted(MAX_FITTED), width=140) if is_placed else "PCA"
+        )
         found = services.maps().of_run(result, method) if is_placed else None
         refusal = chosen.refusal(network)
         exporter = RunExporter(result, network, lambda: found)  # type: ignore[arg-type, return-value]
@@ -131,6 +143,9 @@ def _export(record: Record, network: Network) -> None:
     if refusal:
         st.warning(text.literal(refusal))
     elif isinstance(found, Job):
-        map_view.show_wait([found], "", "export")
-    sampled = is_placed and network.n_nodes > MAX_NODES[method]
-    text.write(chosen.names + (f" A random {MAX_NODES[method]:,} nodes get positions." if sampled else ""))
+        projections.show_wait([found], "", "export")
+    text.write(chosen.names)
+    if command := repeat_command(record):
+        st.code(command, "bash", wrap_lines=True)
+    else:
+        text.write("Its network came from Python or an upload, so no command repeats it.")

@@ -8,40 +8,65 @@ import pandas as pd
 import streamlit as st
 
 from netemb.core.network import Network
-from netemb.ui import state, text
+from netemb.ui import controls, place, services, text, widgets
 
-MAX_MATCHES = 200
+MAX_MATCHES, MAX_MEMBERS = 200, 1_000
 
 
 @dataclass(frozen=True)
 class Selection:
+    """Read from the place each time, as a callback outlives the page that made it."""
+
     network: Network
 
     @property
     def node(self) -> int | None:
-        name = state.get("node")
+        name = place.here().node
         return None if name is None else self.network.positions.get(name)
 
     @property
     def group(self) -> np.ndarray | None:
-        network_hash, nodes = st.session_state.get("group", (None, None))
-        return nodes if network_hash == self.network.hash and self.node is None else None
+        here = place.here()
+        return services.groups().members(self.network, here.group) if here.group and here.node is None else None
 
-    def choose(self, node: int) -> None:
-        self.clear()
-        state.put("node", self.network.names[node])
+    @property
+    def title(self) -> str | None:
+        if (node := self.node) is not None:
+            return node_title(self.network, node)
+        return None if (group := self.group) is None else f"{len(group):,} nodes selected"
 
-    def from_chart(self, nodes: list[int], lassoed: bool) -> None:
-        if lassoed and len(set(nodes)) > 1:
-            self.clear()
-            st.session_state["group"] = (self.network.hash, np.unique(nodes))
+    def choose(self, node: int, search: str = "") -> None:
+        place.go(node=self.network.names[node], group=None, search=search)
+
+    def take(self, nodes: np.ndarray, add: bool = False) -> None:
+        """One node is a node, several are a group, and none is no selection."""
+        is_member = np.zeros(self.network.n_nodes, bool)
+        for part in (nodes, self.node, self.group) if add else (nodes,):
+            if part is not None:
+                is_member[part] = True
+        if (count := np.count_nonzero(is_member)) == 1:
+            self.choose(int(is_member.argmax()))
         else:
-            self.choose(nodes[-1])
+            place.go(node=None, group=services.groups().keep(self.network, is_member) if count else None, search="")
 
     def clear(self) -> None:
-        state.put("node", None)
-        st.session_state.pop("group", None)
-        st.session_state["search"] = ""
+        place.go(node=None, group=None, search="")
+
+    def show_heading(self) -> None:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.write(self.title or "", "name")
+            st.button("Clear", on_click=self.clear, type="tertiary", icon=":material/close:")
+
+    def show_absence(self) -> bool:
+        """Say so, if the place names a node or a group that is not here."""
+        here = place.here()
+        if here.node is not None and self.node is None:
+            st.warning(text.literal(f"This network has no node named {here.node!r}."))
+        elif here.node is None and here.group and self.group is None:
+            st.warning(text.literal(f"The group {here.group} is not stored for this network. Lasso it again."))
+        else:
+            return False
+        return True
 
 
 @lru_cache(maxsize=2)
@@ -69,39 +94,36 @@ def node_title(network: Network, node: int) -> str:
 
 
 def search_box(selection: Selection) -> None:
-    def search() -> None:
-        query = st.session_state["search"]
+    def search(query: str) -> None:
         if query.strip() and len(found := find_nodes(selection.network, query)):
-            selection.choose(found[0])
-            st.session_state["search"] = query
+            selection.choose(found[0], query)
+        else:
+            place.go(search=query)
 
     example = selection.network.display_names[int(selection.network.degrees.argmax())]
-    st.text_input("Search by name", key="search", on_change=search, placeholder=example, icon=":material/search:")
+    query = place.here().search
+    st.text_input(
+        "Search by name",
+        query,
+        placeholder=example,
+        icon=":material/search:",
+        **controls.bound("search", query, search),
+    )
 
 
 def search_matches(selection: Selection) -> None:
     """The other nodes that the search found, or word that it found none."""
-    network, query = selection.network, st.session_state.get("search", "")
-    if selection.node is None and (asked := state.get("node")) is not None:
-        st.warning(text.literal(f"This network has no node named {asked!r}."))
-        state.put("node", None)
+    network, query = selection.network, place.here().search
     if not query.strip():
         return
     found = find_nodes(network, query)
     if not len(found):
         st.warning(text.literal(f"No name contains {query!r}. Try a shorter part of it."))
     elif len(found) > 1:
-        options = found[:MAX_MATCHES].tolist()
-        st.session_state["match"] = selection.node if selection.node in options else None
-        st.selectbox(
-            f"{len(found):,} names match"
-            + (f"; the first {MAX_MATCHES} are listed" if len(found) > MAX_MATCHES else ""),
-            options,
-            format_func=lambda node: node_title(network, node),
-            key="match",
-            on_change=lambda: state.put("node", network.names[st.session_state["match"]]),
-            width=420,
-        )
+        options = {network.names[node]: node_title(network, node) for node in found[:MAX_MATCHES]}
+        label = f"{len(found):,} names match" + f"; the first {MAX_MATCHES} are listed" * (len(found) > MAX_MATCHES)
+        asked = place.here().node if place.here().node in options else None
+        controls.select("match", label, options, asked, lambda name: selection.choose(network.positions[name], query))
 
 
 def node_table(network: Network, nodes: np.ndarray) -> pd.DataFrame:
@@ -112,3 +134,24 @@ def node_table(network: Network, nodes: np.ndarray) -> pd.DataFrame:
     if network.labels is not None:
         table["Class"] = np.array([*network.classes, None], object)[network.labels[nodes]]
     return table
+
+
+def show_members(selection: Selection, group: np.ndarray, height: int) -> None:
+    network = selection.network
+    ranked = group[np.argsort(-network.degrees[group], kind="stable")]
+
+    def rows(nodes: np.ndarray) -> pd.DataFrame:
+        return node_table(network, nodes).assign(Degree=network.degrees[nodes])
+
+    note = (
+        f"The {MAX_MEMBERS:,} best-linked. The CSV has all." if len(group) > MAX_MEMBERS else "Click a row to go there."
+    )
+    widgets.table(
+        rows(ranked[:MAX_MEMBERS]),
+        "members",
+        note,
+        selection.choose,
+        lambda: rows(ranked),
+        narrow=True,
+        height=min(height, 36 + 28 * len(group)),
+    )

@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 from netemb.core.network import Network
 from netemb.jobs.worker import Job, Worker
 from netemb.maps.cache import Maps
+from netemb.maps.groups import Groups
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Record, Result, Source
@@ -36,6 +37,16 @@ def maps() -> Maps:
     made = Maps(store().folder)
     made.warm_up()
     return made
+
+
+@st.cache_resource(show_spinner=False)
+def groups() -> Groups:
+    return Groups(store().folder)
+
+
+def record(run_id: str | None) -> Record | None:
+    """For an id from a URL, which may be anything."""
+    return store().record(run_id) if run_id and run_id.isalnum() else None
 
 
 @dataclass(frozen=True)

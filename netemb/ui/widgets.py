@@ -1,5 +1,6 @@
 """Charts, tables and scores, drawn the same way on every page."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any
@@ -13,29 +14,38 @@ from netemb.evaluation.scores import TITLES, Score
 from netemb.figures.colouring import Categories
 from netemb.figures.theme import class_colour, class_symbol, shortened
 from netemb.io.exports.tables import spreadsheet_csv
-from netemb.ui import text
+from netemb.ui import controls, text
+
+# The pixels that a table beside a map has, in a window of 1,280.
+NARROW = 340
 
 
-def chart(
-    figure: go.Figure,
-    key: str,
-    how_to_read: str | None,
-    on_select: Callable[[list[int], bool], None] | None = None,
-) -> None:
-    """`on_select` hears the chosen nodes, and whether they were lassoed."""
+def chart(figure: go.Figure, key: str, how_to_read: str | None, on_click: Callable[[int], None] | None = None) -> None:
+    """`on_click` hears the node that was clicked."""
+    # A chart keeps its selected point, and would not report a second click on it. So each click gets a new chart.
+    clicks = st.session_state.setdefault("chart_clicks", Counter())
+    own = f"chart_{key}_{clicks[key]}"
 
-    def selected() -> None:
-        selection = st.session_state[key].selection
-        nodes = [int(point["customdata"]) for point in selection.points if "customdata" in point]
-        if nodes and on_select:
-            on_select(nodes, bool(selection.lasso or selection.box))
+    def selected(state: Any) -> None:
+        nodes = [int(point["customdata"]) for point in state.selection.points if "customdata" in point]
+        if nodes and on_click:
+            clicks[key] += 1
+            on_click(nodes[-1])
 
     config = {
         "toImageButtonOptions": {"format": "png", "scale": 3, "filename": key},
         "modeBarButtonsToRemove": ["autoScale2d", "select2d"],
         "showSendToCloud": False,
     }
-    st.plotly_chart(figure, key=key, config=config, alt=how_to_read, on_select=selected if on_select else "ignore")
+    with st.container(key=key):
+        st.plotly_chart(
+            figure,
+            key=own,
+            config=config,
+            alt=how_to_read,
+            on_select=controls.callback(key, own, selected) if on_click else "ignore",
+            selection_mode="points",
+        )
     if how_to_read:
         text.write(how_to_read)
 
@@ -59,15 +69,26 @@ def table(
     note: str = "",
     on_select: Callable[[Any], None] | None = None,
     whole: Callable[[], pd.DataFrame] | None = None,
+    narrow: bool = False,
     **options: Any,
 ) -> None:
-    """`on_select` hears the index of a clicked row. `whole` gives the download, where it is more than is shown."""
-    # A table with other rows is another widget, or it would inherit the old one's selected cell.
-    key = f"{name}_{pd.util.hash_pandas_object(frame.iloc[:, :1].reset_index()).sum()}"
+    """`on_select` hears the index of a clicked row. `whole` gives the download, where it is more than is shown.
+
+    A `narrow` table of nodes leaves their ids to the download, if they have names too.
+    """
+    if narrow:
+        shown = [name for name in frame if name != "Node" or "Name" not in frame]
+        widths = {name: 76 if name == "Class" else 56 for name in shown[1:]}
+        widths[shown[0]] = NARROW - sum(widths.values())
+        config = {name: options.get("column_config", {}).get(name, {}) | {"width": widths[name]} for name in shown}
+        options |= {"column_order": shown, "column_config": config}
+    key = f"grid_{name}"
 
     def selected() -> None:
         if on_select and (cells := st.session_state[key].selection.cells):
             on_select(frame.index[cells[0][0]])
+            # The place holds the selection. A cell that stayed selected would not report a second click.
+            st.session_state[key] = {"selection": {"cells": []}}
 
     with st.container(key=f"table_{name}", gap=None):
         st.dataframe(
@@ -89,14 +110,28 @@ def number(form: str, **options: Any) -> Any:
     return st.column_config.NumberColumn(format=form, **options)
 
 
+def _legend_html(labels: Mapping[int, str]) -> str:
+    items = (
+        f'<span><i class="{class_symbol(code)}" style="background:{class_colour(code)}"></i>{escape(label)}</span>'
+        for code, label in labels.items()
+    )
+    return f'<div class="legend">{"".join(items)}</div>'
+
+
 def legend(categories: Categories) -> None:
     """One legend for several charts."""
-    items = (
-        f'<span><i class="{class_symbol(code)}" style="background:{class_colour(code)}"></i>'
-        f"{escape(shortened(name, 26))}</span>"
-        for code, name, _ in categories.groups(np.arange(len(categories.codes)))
+    st.html(_legend_html({code: shortened(name, 26) for code, name in categories.pooled[1].items()}))
+
+
+def mix(categories: Categories, nodes: np.ndarray, named: int = 6) -> None:
+    """How the nodes divide, as one bar, with the largest parts named under it."""
+    counts, names = categories.counts(nodes), categories.pooled[1]
+    parts = (
+        f'<i style="flex:{count};background:{class_colour(code)}" title="{escape(names[code])}: {count:,}"></i>'
+        for code, count in counts.items()
     )
-    st.html(f'<div class="legend">{"".join(items)}</div>')
+    labels = {code: f"{shortened(names[code], 22)} {counts[code]:,}" for code in list(counts)[:named]}
+    st.html(f'<div class="mix">{"".join(parts)}</div>{_legend_html(labels)}')
 
 
 def score_tiles(scores: Mapping[str, Score], limit: int = 3) -> None:

@@ -99,6 +99,7 @@ def test_published_figures_stay_apart_and_the_misprint_is_left_out():
 
 
 @pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.slow
 def test_every_preset_runs(name):
     grid = PRESETS[name].grid
     job = GridJob(replace(grid, networks=["karate"], seeds=1), opened, Store(), None)
@@ -193,6 +194,7 @@ def test_a_grid_whose_workers_have_all_gone_ends(cluster, monkeypatch):
         Deserted(Grid(["karate"], [Variant("svd")]), opened, Store(), address).work()
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_is_named():
     address = f"tcp://127.0.0.1:{free_port()}"
     assert f"No Dask scheduler answers at {address}" in netemb_command(

@@ -88,9 +88,9 @@ def traces(page, key, when="true"):
             const chart = document.querySelector(selector);
             if (!chart?._fullData?.length || !({when})) return null;
             const list = values => values && Array.from(values);
-            return chart._fullData.map((trace, at) => ({{
-                name: trace.name, type: trace.type, axis: trace.xaxis, x: list(trace.x), y: list(trace.y),
-                z: list(trace.z), nodes: list(trace.customdata), lit: list(chart.data[at].selectedpoints),
+            return chart._fullData.map(trace => ({{
+                name: trace.name, type: trace.type, x: list(trace.x), y: list(trace.y),
+                z: list(trace.z), nodes: list(trace.customdata),
                 text: trace.text, colour: trace.marker?.color,
             }}));
         }}""",
@@ -98,30 +98,53 @@ def traces(page, key, when="true"):
     ).json_value()
 
 
-def axis_is(title):
-    return f"chart._fullLayout.xaxis?.title.text === '{title}'"
+def drawn_nodes(found):
+    return sorted(node for trace in found for node in trace["nodes"] or [])
 
 
-def drawn_nodes(found, axis="x"):
-    return sorted(node for trace in found if trace["axis"] == axis for node in trace["nodes"] or [])
+def live_map(page, key, when="true"):
+    """What a live map shows, once it is at rest and the JavaScript condition `when` is true of it, `map`."""
+    return page.wait_for_function(
+        f"""key => {{
+            const root = document.querySelector(`.st-key-${{key}} .live-map:not([data-busy])`);
+            const map = root?.parentElement.liveMap;
+            if (!map?.scene || !({when})) return null;
+            const texts = name => map.chart.data.filter(trace => trace.name === name).flatMap(trace => trace.text);
+            const lit = map.lit && map.codes.length < 1e5 ? [...map.codes.keys()].filter(node => map.isLit(node)) : [];
+            return {{
+                lit, focus: map.focus, names: texts("names"), captions: texts("captions"),
+                drawn: map.panels.map(panel => panel.all.count),
+                lit_counts: map.panels.map(panel => panel.lit?.count ?? 0),
+                views: map.panels.map(panel => panel.shown), axis: map.chart.layout.xaxis.title?.text,
+                legend: map.chart.data.filter(trace => trace.meta).map(trace => [trace.name, trace.visible]),
+            }};
+        }}""",
+        arg=key,
+    ).json_value()
 
 
-def lit_nodes(found, axis):
-    return {trace["nodes"][at] for trace in found if trace["axis"] == axis for at in trace["lit"] or []}
+def pixels(page, key, panel=0, nodes=None):
+    """{node: (x, y)} in the window, for one panel of a live map."""
+    found = page.locator(f".st-key-{key} .live-map").evaluate(
+        """(root, [at, nodes]) => {
+            const map = root.parentElement.liveMap, panel = map.panels[at], box = panel.canvas.getBoundingClientRect();
+            return (nodes ?? [...map.codes.keys()]).map(node => [node, ...panel.pixelOf(node), box.left, box.top]);
+        }""",
+        [panel, nodes],
+    )
+    return {node: (left + x, top + y) for node, x, y, left, top in found}
 
 
-def pixels(page, key, axis=""):
-    """{node: (x, y)} in the window, for one panel of a chart."""
+def chart_pixels(page, key):
+    """The same, for an ordinary chart whose points carry their nodes."""
     page.locator(plot(key)).scroll_into_view_if_needed()
     found = page.locator(plot(key)).evaluate(
-        """(chart, axis) => {
-            const box = chart.getBoundingClientRect();
-            const across = chart._fullLayout['xaxis' + axis], up = chart._fullLayout['yaxis' + axis];
-            return chart._fullData.filter(trace => trace.xaxis === 'x' + axis && trace.customdata).flatMap(trace =>
+        """chart => {
+            const box = chart.getBoundingClientRect(), { xaxis: across, yaxis: up } = chart._fullLayout;
+            return chart._fullData.filter(trace => trace.customdata).flatMap(trace =>
                 Array.from(trace.customdata, (node, at) => [node,
                     box.left + across._offset + across.d2p(trace.x[at]), box.top + up._offset + up.d2p(trace.y[at])]));
-        }""",
-        axis,
+        }"""
     )
     return {node: (x, y) for node, x, y in found}
 

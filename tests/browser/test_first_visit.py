@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from dashboard import axis_is, cells, drawn_nodes, go_to, press, settle, traces, type_into
+from dashboard import cells, go_to, live_map, press, settle, traces, type_into
 from playwright.sync_api import expect
 
 import netemb
@@ -9,13 +9,10 @@ from netemb.runs.store import Store
 
 def test_from_a_cold_start_through_train_explore_and_compare(page, server):
     network = netemb.load("scipy-modules")
-    everyone = list(range(network.n_nodes))
     page.goto("/")
     page.get_by_role("button", name="Train").click()
     for model in ("netvae-plus", "netvae", "ovae"):
-        found = traces(page, f"map_{model}")
-        assert drawn_nodes(found) == everyone
-        assert [trace["name"] for trace in found] == network.classes
+        assert live_map(page, f"map_{model}")["drawn"] == [network.n_nodes]
     runs = {record.spec.model: Store().result(record.id) for record in Store().records()}
     accuracy = runs["netvae"].record.scores["linear_accuracy"].value
     expect(page.locator(".st-key-card_netvae")).to_contain_text(f"{accuracy:.1%}")
@@ -23,8 +20,9 @@ def test_from_a_cold_start_through_train_explore_and_compare(page, server):
     page.locator(".st-key-card_netvae").get_by_role("link", name="Explore").click()
     for method in ("UMAP", "PCA", "t-SNE"):
         press(page, method)
-        found = traces(page, "explore_map", axis_is(f"{method} 1"))
-        assert drawn_nodes(found) == drawn_nodes(found, "x2") == everyone
+        found = live_map(page, "explore_map", f"map.panels[0].id.endsWith('{method}')")
+        assert (found["drawn"], found["axis"]) == ([network.n_nodes] * 2, f"{method} 1")
+        assert [name for name, _ in found["legend"]] == network.classes
     type_into(page, "Search by name", "OPTIMIZE._minimize")
     embedding = runs["netvae"].embedding / np.linalg.norm(runs["netvae"].embedding, axis=1, keepdims=True)
     nearest = np.argsort(-embedding @ embedding[network.index("optimize._minimize")])[1:11]
@@ -59,7 +57,7 @@ def test_training_shows_itself_survives_a_refresh_and_can_be_cancelled(page):
     page.get_by_role("button", name="Train").click()
     assert [trace["name"] for trace in traces(page, "live_loss_netvae")] == ["structure", "energy", "prior"]
     page.reload()
-    assert len(drawn_nodes(traces(page, "live_netvae"))) == 34
+    assert live_map(page, "live_netvae")["drawn"] == [34]
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
     assert Store().records() == []

@@ -11,7 +11,7 @@ from dashboard import (
     drawn_nodes,
     go_to,
     lasso,
-    lit_nodes,
+    live_map,
     pixels,
     press,
     settle,
@@ -21,9 +21,6 @@ from dashboard import (
 from playwright.sync_api import expect
 
 from netemb.runs.store import Store
-
-TWO_PANELS = "chart._fullLayout.xaxis2"
-SOME_LIT = "chart.data.some(trace => trace.selectedpoints?.length)"
 
 
 def loneliest(places):
@@ -35,17 +32,20 @@ def loneliest(places):
 def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     page.goto("/Explore?network=karate&projection=PCA")
     page.get_by_role("button", name="Train NetVAE").click()
-    traces(page, "explore_map", TWO_PANELS)
+    live_map(page, "explore_map")
     settle(page)
 
-    places = pixels(page, "explore_map", axis="2")
+    places = pixels(page, "explore_map", panel=1)
     node = loneliest(places)
     click_at(page, *places[node])
     near = [int(row[0]) for row in cells(page, "neighbours")]
-    found = traces(page, "explore_map", SOME_LIT)
-    assert lit_nodes(found, "x") == lit_nodes(found, "x2") == {node, *near}
+    found = live_map(page, "explore_map")
+    assert (set(found["lit"]), found["lit_counts"], found["focus"]) == ({node, *near}, [11, 11], node)
+    table = page.locator(".st-key-table_neighbours").bounding_box()
+    assert table["y"] + table["height"] < 800
+    press(page, "Ego network")
     assert drawn_nodes(traces(page, "ego")) == sorted([node, *karate.neighbours(node)])
-    press(page, "Likely missing links")
+    press(page, "Missing links")
     assert not {int(row[0]) for row in cells(page, "missing-links")} & {node, *karate.neighbours(node)}
     press(page, "Nearest neighbours")
 
@@ -55,7 +55,7 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     page.reload()
     expect(name).to_have_text(str(near[2]))
 
-    press(page, "Lasso")
+    live_map(page, "explore_map")
     places = pixels(page, "explore_map")
     xs, ys = (sorted(values) for values in zip(*places.values(), strict=True))
     edge = max(zip(np.diff(xs[5:-5]), xs[5:], strict=False))
@@ -64,13 +64,16 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     group = {node for node, (x, _) in places.items() if x < edge}
     expect(name).to_contain_text(f"{len(group)} nodes selected")
     settle(page)
-    assert lit_nodes(traces(page, "explore_map", SOME_LIT), "x2") == group
-    assert sum(traces(page, "class_mix")[0]["x"]) == len(group)
-    assert set(pd.read_csv(download(page, page.get_by_role("button", name="Nodes as CSV")))["Node"]) == group
+    assert set(live_map(page, "explore_map")["lit"]) == group >= {int(row[0]) for row in cells(page, "members")}
+    for label, count in enumerate(np.bincount(karate.labels[list(group)])):
+        assert not count or f"{karate.classes[label]} {count}" in page.locator(".st-key-selection .legend").inner_text()
+    button = page.locator(".st-key-table_members").get_by_role("button", name="CSV").last
+    assert set(pd.read_csv(download(page, button))["Node"]) == group
 
     choose(page, "Colour by", "Degree")
     press(page, "3-D")
-    assert traces(page, "explore_map", "chart._fullLayout.scene")[-1]["type"] == "scatter3d"
+    solid = traces(page, "explore_map", "chart._fullLayout.scene")
+    assert (solid[1]["type"], set(solid[1]["nodes"]), drawn_nodes(solid)) == ("scatter3d", group, list(range(34)))
     sizes = np.bincount(Store().result(Store().records()[0].id).outputs.communities.members)
     assert len(traces(page, "block_matrix")[0]["z"]) == np.count_nonzero(sizes)
     assert len(Store().records()) == 1
@@ -87,8 +90,9 @@ def test_compare_trains_what_it_lacks_and_gives_a_verdict(page):
     assert [sum(trace["y"]) for trace in traces(page, "disagreement")] == pytest.approx([1, 1, 1])
 
     type_into(page, "Search by name", "33")
-    found = traces(page, "compare_map", SOME_LIT)
-    assert lit_nodes(found, "x") == lit_nodes(found, "x2") == {33}
+    found = live_map(page, "compare_map", "map.focus === 33")
+    assert set(found["lit"]) > {33, *(int(row[0]) for row in cells(page, "neighbours")[:9])}
+    assert found["lit_counts"] == [len(found["lit"])] * 2
 
     page.get_by_role("button", name="with links held out").click()
     assert [trace["name"] for trace in traces(page, "held_out_precision")][-2:] == ["Common neighbours", "Chance"]

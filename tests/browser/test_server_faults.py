@@ -7,7 +7,7 @@ import sys
 import faults
 import psutil
 import pytest
-from dashboard import Server, cells, go_to, press, settle, traces, type_into
+from dashboard import Server, cells, choose, go_to, live_map, press, settle, traces, type_into
 from playwright.sync_api import expect
 
 import netemb
@@ -48,15 +48,18 @@ def test_a_run_is_deleted_while_another_tab_shows_it(page):
     for run in (kept, doomed):
         run.save()
     page.goto(f"/Explore?network=karate&projection=PCA&run={doomed.id}")
-    traces(page, "explore_map")
+    live_map(page, "explore_map")
     other = page.context.new_page()
     other.goto(f"/Runs?run={doomed.id}")
     other.get_by_role("button", name="Delete").click()
+    expect(other.get_by_text(f"Delete the run {doomed.id}: NetVAE (steps=2), seed 1, on karate?")).to_be_visible()
     other.get_by_role("button", name="Yes, delete").click()
     expect(other.get_by_text("1 stored")).to_be_visible()
 
     type_into(page, "Search by name", "33")
-    expect(page.get_by_text("That run is no longer stored")).to_be_visible()
+    expect(page.get_by_text(f"The run {doomed.id} is not stored")).to_be_visible()
+    expect(page.locator(".live-map")).to_have_count(0)
+    choose(page, "Run", "NetVAE")
     assert len(cells(page, "neighbours")) == 10
     assert f"run={kept.id}" in page.url
 
@@ -84,7 +87,7 @@ def test_a_run_outlives_a_read_only_home_and_is_saved_later(browser, home, tmp_p
         train(page)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("Permission denied")
         go_to(page, "Explore")
-        traces(page, "explore_map")
+        live_map(page, "explore_map")
         home.chmod(0o755)
         page.get_by_role("button", name="Save again").click()
         expect(page.get_by_text("Permission denied")).to_have_count(0)

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from dashboard import Server
+from dashboard import Server, live_map
 from playwright.sync_api import expect
 
 
@@ -24,6 +24,7 @@ def test_a_wheel_trains_and_serves_from_another_folder_on_loopback_only(tmp_path
     with Server(tmp_path, installed) as server, browser.new_page() as page:
         page.goto(f"{server.url}/Explore?network=karate")
         expect(page.get_by_text("all 34 nodes are drawn")).to_be_visible()
+        assert live_map(page, "explore_map")["drawn"] == [34, 34]
         page.get_by_role("link", name="Compare").click()
         expect(page.get_by_text("From the wheel")).to_be_visible()
         # A server on every interface would answer at this other loopback address too.

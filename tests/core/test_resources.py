@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 import pytest
-from app_runner import opened
+from app_runner import opened, widget
 from command import netemb_command
 from scipy import sparse
 
@@ -74,9 +74,10 @@ def test_a_page_gives_the_estimate_before_a_run_and_refuses_what_cannot_fit(page
     monkeypatch.setattr(base, "free_memory", lambda _: 10**8)
     app.run()
     assert "would need about" in app.warning[0].value
-    assert all(button.disabled for button in app.button)
+    assert [button.label for button in app.button if not button.disabled and "example" not in button.label] == []
 
 
+@pytest.mark.slow
 def test_fifty_runs_leave_no_more_open_than_thirty(monkeypatch):
     monkeypatch.setattr(Maps, "of_run", lambda maps, result, *_: maps.pca(result))
     assert MAPS_IN_MEMORY < 30
@@ -96,9 +97,9 @@ def test_fifty_runs_leave_no_more_open_than_thirty(monkeypatch):
         )
 
     train, levels = opened("Train", network="karate", models="NetVAE"), {}
-    train.number_input("setting_netvae_default_steps").set_value(2)
+    widget(train, "number_input", "Steps").set_value(2).run()
     for seed in range(50):
-        train.number_input("seed").set_value(seed)
+        widget(train, "number_input", "Seed").set_value(seed)
         train.button[0].click().run()
         assert all(job.finished.wait(120) for job in services.trainer().active())
         opened("Explore", network="karate", projection="PCA", node="0")

@@ -83,6 +83,7 @@ def test_a_download_that_breaks_off_is_tried_again(server):
 
 
 @pytest.mark.parametrize("fault", ["checksum", "missing", "cut", "offline"])
+@pytest.mark.slow
 def test_a_failed_download_names_the_url_and_folder_and_leaves_nothing(server, fault):
     file = served(server, f"{fault}.txt", b"other" if fault == "checksum" else CONTENT)
     if fault == "offline":

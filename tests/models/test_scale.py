@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from app_runner import opened
+from app_runner import opened, said
 from command import netemb_command
 from hypothesis import given
 from scipy import sparse
@@ -21,7 +21,6 @@ from netemb.evaluation.neighbours import nearest
 from netemb.evaluation.splits import Split
 from netemb.graph import products
 from netemb.maps import projections
-from netemb.maps.cache import Map
 from netemb.models.outputs import explainer
 from netemb.models.outputs.paths import strongest_paths
 
@@ -121,13 +120,9 @@ def test_strongest_paths_are_as_likely_as_scipys(network):
             np.testing.assert_allclose([paths[source][0] for source in sources], expected)
 
 
-def page_text(app):
-    assert (len(app.exception), len(app.error)) == (0, 0)
-    return " ".join(element.proto.body for element in app.get("html"))
-
-
+@pytest.mark.slow
 def test_pages_state_their_samples_and_still_find_a_node_outside_them(monkeypatch):
-    monkeypatch.setitem(projections.MAX_NODES, "PCA", 100)
+    monkeypatch.setitem(projections.MAX_FITTED, "PCA", 100)
     monkeypatch.setattr(reconstruction, "MAX_RANKED_NODES", 500)
     runs = [netemb.train("planted", key) for key in ("netvae", "svd")]
     for run in runs:
@@ -136,19 +131,11 @@ def test_pages_state_their_samples_and_still_find_a_node_outside_them(monkeypatc
     place = {"network": "planted", "projection": "PCA", "node": str(node)}
     explore, compare = opened("Explore", run=runs[0].id, **place), opened("Compare", second="SVD", **place)
     for app in (explore, compare):
-        assert "a random 100 of 2,000 nodes are drawn" in page_text(app)
-        assert "from outside the sample" in page_text(app)
-        assert app.dataframe[0].value.index.tolist() == nearest(runs[0].result.directions, node)[0].tolist()
-    assert "only the links among a random 500 of 2,000 nodes" in page_text(compare)
-
-
-def test_a_node_outside_a_maps_sample_lands_among_its_own_kind(random):
-    kinds = random.integers(3, size=300)
-    embedding, drawn = np.eye(3)[kinds] + random.normal(0, 0.01, (300, 3)), sample(300, 60)
-    places = np.array([[0, 0], [5, 0], [0, 5.0]])
-    whole = Map("PCA", drawn, places[kinds[drawn]]).including(np.arange(300), embedding)
-    assert np.array_equal(whole.positions, places[kinds[whole.nodes]])
-    assert whole.nodes.tolist() == list(range(300))
+        assert "all 2,000 nodes are drawn: PCA was fitted to a random 100" in said(app)
+    near = nearest(runs[0].result.directions, node)[0].tolist()
+    assert explore.dataframe[0].value.index.tolist() == near
+    assert compare.dataframe[0].value.Left.dropna().sort_values().index.tolist() == near
+    assert "only the links among a random 500 of 2,000 nodes" in said(compare)
 
 
 @pytest.mark.parametrize("least", [1e-4, 100])
@@ -158,8 +145,8 @@ def test_the_influence_page_says_when_it_answers_by_local_push(least, is_known, 
     run = netemb.train("planted", "influence", known=0.1, rounds=0)
     run.save()
     node = np.flatnonzero((run.result.predictions.seen >= 0) == is_known)[0]
-    said = page_text(opened("Influence", network="planted", node=str(node)))
-    assert ("more than a trifle" if is_known and least > 1 else "Found by local push") in said
+    text = said(opened("Influence", network="planted", node=str(node)))
+    assert ("more than a trifle" if is_known and least > 1 else "Found by local push") in text
 
 
 def test_a_looser_tolerance_leaves_no_connected_node_without_evidence(as_if_large):

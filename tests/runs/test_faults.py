@@ -46,6 +46,7 @@ def ended(process):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.slow
 def test_a_command_stopped_while_training_stores_nothing(stop, tmp_path, earlier):
     process = faults.start("training", "train", "mine", "--set", "steps=1000000", folder=tmp_path)
     assert process.stdout.readline() == "ready\n"
@@ -57,6 +58,7 @@ def test_a_command_stopped_while_training_stores_nothing(stop, tmp_path, earlier
 @pytest.mark.parametrize(
     "command", ["train karate --model svd --seed 1", "train mine --model svd", "keep karate --name club"]
 )
+@pytest.mark.slow
 def test_a_command_killed_while_saving_leaves_nothing_and_can_be_repeated(command, tmp_path, home):
     process = faults.start("saving", *command.split(), folder=tmp_path)
     assert "ready\n" in iter(process.stdout.readline, "")
@@ -69,6 +71,7 @@ def test_a_command_killed_while_saving_leaves_nothing_and_can_be_repeated(comman
 
 
 @pytest.mark.parametrize("command", ["train mine --model svd --out out", "keep planted --name more"])
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_leaves_no_part_of_a_file(command, tmp_path):
     before = {path for path in tmp_path.rglob("*") if path.is_file()}
     code, errors = ended(faults.start("full", *command.split(), folder=tmp_path))
@@ -99,6 +102,7 @@ def read_only(home):
     subprocess.run(["chmod", "-R", "u+w", home], check=True)
 
 
+@pytest.mark.slow
 def test_with_a_read_only_home_train_writes_a_folder_instead(read_only, tmp_path):
     code, errors = ended(faults.start("none", "train", "mine", "--model", "svd", folder=tmp_path))
     [folder] = tmp_path.glob("run-*")
@@ -106,6 +110,7 @@ def test_with_a_read_only_home_train_writes_a_folder_instead(read_only, tmp_path
     assert len(netemb.open_run(folder).embedding) == 240
 
 
+@pytest.mark.slow
 def test_with_a_read_only_home_a_benchmark_still_gives_its_table(read_only, tmp_path):
     command = "benchmark --networks mine --models svd --seeds 2 --out grid.csv"
     code, errors = ended(faults.start("none", *command.split(), folder=tmp_path))
@@ -166,6 +171,7 @@ def test_of_several_networks_kept_under_one_name_at_once_none_is_overwritten():
     assert netemb.load("same").hash == networks[errors.index(None)].hash
 
 
+@pytest.mark.slow
 def test_a_closed_output_loses_no_run(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     process = faults.start("none", "train", "mine", "--model", "svd", folder=tmp_path)

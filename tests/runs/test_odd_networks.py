@@ -31,7 +31,9 @@ def assert_finite(network, key, **split):
 
 
 @every_model
-@pytest.mark.parametrize("name", odd_networks())
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "star")) for name in odd_networks()]
+)
 def test_an_odd_network_gives_finite_results(key, name):
     assert_finite(odd_networks()[name], key, known=0.6)
 

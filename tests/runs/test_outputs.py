@@ -74,7 +74,7 @@ def test_a_run_without_an_embedding_is_scored_and_exported_by_what_it_has(runs):
 def test_and_every_page_takes_it(runs):
     shown = {}
     for page in PAGES:
-        place = {"models": ["Halves", "Vote"], "first": "Halves", "second": runs[1].result.record.spec.title}
+        place = {"models": ["Halves", "Vote"], "known": "50", "first": "Halves", "second": runs[1].id}
         shown[page] = opened(page, network="karate", **place)
         assert (len(shown[page].exception), len(shown[page].error)) == (0, 0)
     assert [tile.label for tile in shown["Train"].metric] == ["Clustering NMI", "Micro-F1", "Macro-F1"]

@@ -113,6 +113,7 @@ def test_an_unexpected_failure_becomes_a_message(worker):
     assert job.error.startswith("Something unexpected went wrong (NotImplementedError)")
 
 
+@pytest.mark.slow
 def test_closing_waits_for_a_run_that_is_being_saved(karate, worker):
     saving = threading.Event()
 

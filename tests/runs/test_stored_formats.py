@@ -107,7 +107,7 @@ def test_the_pages_show_every_run(runs):
         for page in ["Runs", "Explore", *["Influence"] * (run.predictions is not None)]:
             app = opened(page, **place)
             assert (len(app.exception), len(app.error), app.query_params["run"]) == (0, 0, run.id)
-            assert app.dataframe if page == "Runs" else app.get("plotly_chart") or app.dataframe
+            assert app.dataframe if page == "Runs" else app.get("bidi_component") or app.dataframe
 
 
 @pytest.mark.parametrize("version", [1])

@@ -1,9 +1,7 @@
 """Every page on odd networks, by Streamlit's own test runner. Clicks are tested in a browser."""
 
-from html import unescape
-
 import pytest
-from app_runner import opened
+from app_runner import opened, said, scenes
 from odd import REFUSABLE, odd_networks, quick
 
 import netemb
@@ -12,10 +10,6 @@ from netemb.ui.frame import PAGES
 
 NETWORKS = odd_networks() | REFUSABLE
 pytestmark = pytest.mark.usefixtures("fresh_services")
-
-
-def said(app):
-    return " ".join(element.proto.body for element in app.get("html"))
 
 
 @pytest.mark.parametrize(
@@ -28,7 +22,10 @@ def test_every_page_shows_what_applies_and_no_error(name):
         if not quick(key).refusal(network):
             runs[key] = netemb.train("odd", key, **quick(key).settings())
             runs[key].save()
-    titles = {side: run.result.record.spec.title for side, run in zip(("first", "second"), runs.values(), strict=False)}
+    titles = {side: run.id for side, run in zip(("first", "second"), runs.values(), strict=False)}
+    titles["settings"] = [
+        f"{key}.{name}={value}" for key in runs for name, value in runs[key].result.record.spec.changes.items()
+    ]
     visited = set()
 
     def page(title, **place):
@@ -44,7 +41,7 @@ def test_every_page_shows_what_applies_and_no_error(name):
 
     for run in runs.values():
         explore = page("Explore", run=run.id, node="0")
-        assert len(explore.get("plotly_chart")) >= 2
+        assert [len(scene["panels"]) for scene in scenes(explore)] == [1 if network.n_nodes > 450 else 2]
         assert len(explore.dataframe[0].value) == min(10, network.n_nodes - 1)
     assert runs or "no links" in page("Explore").warning[0].value
 
@@ -54,10 +51,10 @@ def test_every_page_shows_what_applies_and_no_error(name):
 
     influence = page("Influence")
     if "influence" not in runs:
-        assert [button.label for button in influence.button] == ["Predict and explain"]
+        assert influence.button[0].label == "Predict and explain"
     else:
         assert f"{len(network.known):,} of {network.n_nodes:,} labels are known" in influence.expander[0].label
-        assert runs["influence"].explain(network.names[0]).sentence() in unescape(said(page("Influence", node="0")))
+        assert runs["influence"].explain(network.names[0]).sentence() in said(page("Influence", node="0"))
 
     assert "0 of 9 cells are stored" in said(page("Benchmark", networks="odd"))
     assert network.summary in said(page("Data"))
@@ -70,7 +67,8 @@ def test_a_run_that_was_deleted_elsewhere_gives_way_to_the_offer_of_a_new_one():
     run = netemb.train("karate", steps=2)
     run.save()
     app = opened("Explore", network="karate", projection="PCA", run=run.id)
-    assert app.get("plotly_chart")
+    assert scenes(app)
     Store().delete(run.id)
     app.run()
     assert ([button.label for button in app.button], len(app.error)) == (["Train NetVAE"], 0)
+    assert f"The run {run.id} is not stored" in said(app)

@@ -1,6 +1,7 @@
 """The nodes that the two sides place differently, against how much two seeds of one side do."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from netemb.core.sampling import sample, sample_note
@@ -63,9 +64,16 @@ def show(sides: list[Side], selection: Selection) -> None:
         widgets.table(table, "disagreement", note, selection.choose, column_config=config, height=318)
 
 
-def show_neighbours(sides: list[Side], selection: Selection, node: int) -> None:
+def neighbour_ranks(sides: list[Side], node: int) -> pd.DataFrame:
+    """Indexed by those nearest to the node on either side, with their rank on each."""
     lists = [nearest(side.first.directions, node)[0] for side in sides]
-    for place, column in enumerate(st.columns(2, gap="medium")):
-        table = node_table(selection.network, lists[place]).assign(Shared=np.isin(lists[place], lists[1 - place]))
-        with column:
-            widgets.table(table, f"neighbours-{place + 1}", f"Nearest by {sides[place].title}.", selection.choose)
+    ranks = pd.DataFrame(
+        {name: pd.Series(range(1, len(found) + 1), found) for name, found in zip(("Left", "Right"), lists, strict=True)}
+    )
+    return ranks.loc[ranks.min(axis=1).sort_values(kind="stable").index].astype("Int64")
+
+
+def show_neighbours(selection: Selection, ranks: pd.DataFrame) -> None:
+    table = node_table(selection.network, ranks.index.to_numpy()).join(ranks)
+    note = f"Its nearest by each, ranked. {len(ranks.dropna())} are shared."
+    widgets.table(table, "neighbours", note, selection.choose, narrow=True, height=min(316, 36 + 28 * len(table)))

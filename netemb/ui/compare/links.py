@@ -13,7 +13,7 @@ from netemb.evaluation.links import HeldOutCurves
 from netemb.evaluation.reconstruction import MAX_RANKED_NODES, Reconstruction
 from netemb.evaluation.splits import link_split_refusal
 from netemb.figures.curves import degree_distributions, precision_curves
-from netemb.ui import progress, text, widgets
+from netemb.ui import controls, place, progress, text, widgets
 from netemb.ui.compare import scores
 from netemb.ui.compare.sides import Side, missing_runs
 from netemb.ui.networks import OpenNetwork
@@ -39,19 +39,12 @@ def show_reconstruction(sides: list[Side], n_nodes: int) -> None:
         note = f"Higher is better, and the band spans the seeds. {score.method}"
         widgets.chart(precision_curves(*_curves(found), score.floor), "precision", note)
     with right:
-        ccdf = st.session_state.get("degree_form", "CCDF") == "CCDF"
+        ccdf = place.here().degrees.casefold() != "histogram"
         note = "The degrees in the graph of those top pairs. The closer to the original, the better."
         if len(original) < n_nodes:
             note += f" Both count only the links among {sample_note(len(original), n_nodes, 'nodes')}."
         widgets.chart(degree_distributions(original, degrees, ccdf), "degrees", note)
-        st.segmented_control(
-            "Degrees as",
-            ["CCDF", "Histogram"],
-            default="CCDF",
-            required=True,
-            key="degree_form",
-            label_visibility="collapsed",
-        )
+        controls.segments("degrees", "Degrees as", ["CCDF", "Histogram"], label_visibility="collapsed")
     rows: list[tuple[Any, ...]] = [("Original", None, np.sum(original == 0), original.max())]
     for title, seeds in found.items():
         distances = [ks_2samp(seed.true_degrees, seed.degrees, method="asymp").statistic for seed in seeds]
@@ -63,7 +56,7 @@ def show_reconstruction(sides: list[Side], n_nodes: int) -> None:
 
 
 def show_held_out(opened: OpenNetwork, sides: list[Side]) -> None:
-    if sides[0].title == sides[1].title:
+    if sides[0].recipe == sides[1].recipe:
         return
     st.header("Held-out links: the links they never saw", anchor=False)
     if refusal := link_split_refusal(opened.network):

@@ -1,25 +1,29 @@
 """The order of the page, and its first two parts: the verdict and the aligned maps."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
+import pandas as pd
 import streamlit as st
 
-from netemb.core.sampling import sample_note
 from netemb.figures.colouring import by_class, by_degree
-from netemb.figures.maps import Emphasis, Panel, node_maps
+from netemb.maps.cache import Map
 from netemb.maps.projections import aligned
-from netemb.ui import map_view, networks, progress, text, widgets
+from netemb.ui import live_map, networks, progress, projections, text, widgets
 from netemb.ui.compare import disagreement, links, scores
 from netemb.ui.compare.sides import SEEDS, Side, missing_runs, pick_sides
-from netemb.ui.networks import OpenNetwork
-from netemb.ui.selection import Selection, node_title, search_box, search_matches
+from netemb.ui.selection import Selection, search_box, search_matches, show_members
 
 
 def show() -> None:
-    opened = networks.network_from_sidebar()
+    if not (opened := networks.pick_network(st.sidebar)):
+        return
     stored = opened.records()
-    sides = pick_sides(opened, stored)
-    if sides[0].title == sides[1].title:
-        st.info("Choose two different models in the sidebar.")
+    if not (sides := pick_sides(opened, stored)):
+        return
+    if sides[0].recipe == sides[1].recipe:
+        st.info("Choose two different models above.")
         return
     for side in sides:
         if not side.records and (refusal := side.recipe.build().refusal(opened.network)):
@@ -42,7 +46,14 @@ def show() -> None:
 
     selection = Selection(opened.network)
     if have_embeddings := all(side.first.outputs.embedding for side in sides):
-        _maps(opened, sides, selection)
+        if any([projections.show_failure(side.shown, opened.network) for side in sides]):  # noqa: C419 (both are told)
+            return
+        left, right = st.columns([63, 37])
+        ranks = None if (node := selection.node) is None else disagreement.neighbour_ranks(sides, node)
+        with left:
+            _maps(sides, selection, None if ranks is None else ranks.index.to_numpy())
+        with right.container(key="selection"):
+            _answer(selection, ranks)
         links.show_reconstruction(sides, opened.network.n_nodes)
     st.header("Scores", anchor=False)
     scores.show_table(sides, opened.source.name, "scores")
@@ -51,37 +62,34 @@ def show() -> None:
         disagreement.show(sides, selection)
 
 
-def _maps(opened: OpenNetwork, sides: list[Side], selection: Selection) -> None:
-    network = opened.network
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        method = map_view.method_control()
-        lasso = map_view.lasso_control()
-        search_box(selection)
-    search_matches(selection)
+@lru_cache(maxsize=2)
+def _turned(found: Map, reference: Map) -> np.ndarray:
+    return aligned(found.positions, reference.positions)
 
-    node, results = selection.node, [side.first for side in sides]
-    lit = np.array([node]) if node is not None else selection.group
-    sampled, jobs = map_view.maps_or_pca(results, method)
-    first, second = (
-        found if node is None else found.including(np.array([node]), result.embedding)
-        for found, result in zip(sampled, results, strict=True)
-    )
-    panels = [
-        Panel(side.records[0].title, first.method, first.nodes, positions)
-        for side, positions in zip(sides, (first.positions, aligned(second.positions, first.positions)), strict=True)
-    ]
-    emphasis = None if lit is None else Emphasis(lit, node)
+
+def _maps(sides: list[Side], selection: Selection, near: np.ndarray | None) -> None:
+    network, results = selection.network, [side.first for side in sides]
+    maps, jobs = projections.maps_or_pca(results, projections.method_control())
+    left, right = (projections.panel(side.first, found, side.title) for side, found in zip(sides, maps, strict=True))
+    panels = [left, replace(right, id=f"{right.id} on {left.id}", positions=_turned(maps[1], maps[0]))]
+    seeds = " and ".join(dict.fromkeys(str(side.shown.spec.seed) for side in sides))
+    note = f"Seed {seeds}. The right map is turned to match the left; {projections.coverage(maps[0])}."
     colouring = by_class(network) or by_degree(network)
-    note = (
-        "The right map is turned to match the left, and a selection on either shows on both; "
-        f"{sample_note(len(sampled[0].nodes), network.n_nodes, 'nodes')} are drawn."
-    ) + map_view.sample_caveat(sampled[0], first, network, lasso)
-    figure = node_maps(panels, colouring, network.display_names, emphasis, 390, lasso)
-    widgets.chart(figure, "compare_map", note, selection.from_chart)
-    map_view.show_wait(jobs, "PCA stands in for it.", "projection")
-    if lit is not None:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="selection"):
-            text.write(f"{len(lit):,} nodes selected" if node is None else node_title(network, node), "name")
-            st.button("Clear", on_click=selection.clear, type="tertiary", icon=":material/close:")
-    if node is not None:
-        disagreement.show_neighbours(sides, selection, node)
+    live_map.show("compare_map", panels, colouring, network, note, 420, live_map.emphasis_of(selection, near))
+    projections.show_wait(jobs, "PCA stands in for it.", "projection")
+
+
+def _answer(selection: Selection, ranks: pd.DataFrame | None) -> None:
+    search_box(selection)
+    with st.container():
+        search_matches(selection)
+    if ranks is not None:
+        selection.show_heading()
+        disagreement.show_neighbours(selection, ranks)
+    elif (group := selection.group) is not None:
+        selection.show_heading()
+        if classes := by_class(selection.network):
+            widgets.mix(classes, group)
+        show_members(selection, group, 260)
+    elif not selection.show_absence():
+        live_map.show_gestures()

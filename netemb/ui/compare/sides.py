@@ -4,16 +4,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import streamlit as st
 
+from netemb.core.network import Network
 from netemb.evaluation.links import HeldOutCurves
 from netemb.evaluation.protocol import Evaluation
 from netemb.evaluation.reconstruction import Reconstruction
 from netemb.evaluation.splits import usual_split
 from netemb.models import DEFAULT_MODEL, DEFAULT_RIVALS, MODELS
+from netemb.runs.names import run_names
 from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
-from netemb.ui import services
+from netemb.ui import controls, place, services, text
+from netemb.ui.frame import beside_title
 from netemb.ui.networks import OpenNetwork
 
 SEEDS = 3
@@ -30,19 +32,21 @@ class Side:
 
     recipe: Spec
     records: list[Record]
+    title: str
 
     @classmethod
-    def of(cls, recipe: Spec, stored: list[Record]) -> "Side":
+    def of(cls, recipe: Spec, stored: list[Record], title: str = "") -> "Side":
         records = [record for record in stored if replace(record.spec, seed=0) == recipe]
-        return cls(recipe, sorted(records, key=lambda record: record.spec.seed))
-
-    @property
-    def title(self) -> str:
-        return self.recipe.title
+        return cls(recipe, sorted(records, key=lambda record: record.spec.seed), title or recipe.title)
 
     @cached_property
+    def shown(self) -> Record:
+        """The seed that is mapped: the place's run, or else the first."""
+        return next((record for record in self.records if record.id == place.here().run), self.records[0])
+
+    @property
     def first(self) -> Result:
-        return services.result(self.records[0])
+        return services.result(self.shown)
 
     @property
     def reconstructions(self) -> list[Reconstruction]:
@@ -65,7 +69,7 @@ class Side:
         return [record.scores[key].value for record in self.records if key in record.scores]
 
     def with_links_held_out(self, stored: list[Record]) -> "Side":
-        return Side.of(replace(self.recipe, split=replace(self.recipe.split, hold_out_links=True)), stored)
+        return Side.of(replace(self.recipe, split=replace(self.recipe.split, hold_out_links=True)), stored, self.title)
 
 
 def missing_runs(sides: list[Side]) -> list[Spec]:
@@ -73,27 +77,38 @@ def missing_runs(sides: list[Side]) -> list[Spec]:
     return sorted((spec for side in sides for spec in side.missing()), key=lambda spec: spec.seed)
 
 
-def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side]:
-    """Any model at its defaults, or the settings of any stored run. Defaults go by their model's key in the URL."""
-    recipes = {
-        model: Spec.of(opened.network, model, split=usual_split(opened.network, kind.uses_labels))
-        for model, kind in MODELS.items()
-    }
-    for record in stored:
-        recipe = replace(record.spec, seed=0)
-        if recipe not in recipes.values():
-            recipes[recipe.id] = recipe
-    rival = next(key for key in DEFAULT_RIVALS if opened.network.n_nodes <= (MODELS[key].node_limit or np.inf))
-    with st.sidebar:
+def _usual(network: Network, model: str) -> Spec:
+    return Spec.of(network, model, split=usual_split(network, MODELS[model].uses_labels))
+
+
+def recipe_key(spec: Spec, network: Network) -> str:
+    """For the place. A model at its defaults goes by its own key, which holds on any network."""
+    recipe = replace(spec, seed=0)
+    return spec.model if recipe == _usual(network, spec.model) else recipe.id
+
+
+def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side] | None:
+    """Any model at its defaults, or the settings of any stored run. None, with a message, if one is not here."""
+    network, here = opened.network, place.here()
+    recipes = {model: _usual(network, model) for model in MODELS}
+    for recipe in dict.fromkeys(replace(record.spec, seed=0) for record in stored):
+        recipes[recipe_key(recipe, network)] = recipe
+    names = run_names(recipes.values(), with_seeds=False)
+    labels = {key: names[recipe.id] for key, recipe in recipes.items()}
+    rival = next(key for key in DEFAULT_RIVALS if network.n_nodes <= (MODELS[key].node_limit or np.inf))
+    asked = {"first": here.first or DEFAULT_MODEL, "second": here.second or rival}
+    asked |= {side: recipe_key(run.spec, network) for side, key in asked.items() for run in stored if run.id == key}
+    with beside_title():
         keys = [
-            st.selectbox(
-                label,
-                list(recipes),
-                list(recipes).index(default),
-                lambda key: recipes[key].title,
-                key=label.split()[0].lower(),
-                bind="query-params",
-            )
-            for label, default in (("First model", DEFAULT_MODEL), ("Second model", rival))
+            controls.select(side, f"{side.title()} model", labels, key, label_visibility="collapsed", width=340)
+            for side, key in asked.items()
         ]
-    return [Side.of(recipes[key], stored) for key in keys]
+    missing = [key for key, found in zip(asked.values(), keys, strict=True) if not found]
+    text.warnings(
+        [f"No model is {key!r}, nor are the settings of a stored run. Choose another above." for key in missing]
+    )
+    chosen = [recipes[key] for key in keys if key]
+    if missing:
+        return None
+    names = run_names(set(chosen), with_seeds=False)
+    return [Side.of(recipe, stored, names[recipe.id]) for recipe in chosen]

@@ -9,7 +9,7 @@ from netemb.core.network import Network
 from netemb.datasets import kept
 from netemb.io.readers.content import File
 from netemb.io.readers.report import Report
-from netemb.ui import state, text, widgets
+from netemb.ui import place, text, widgets
 from netemb.ui.data import corrections, doubt, preview
 from netemb.ui.data.upload import HELD, Outcome, Upload
 from netemb.ui.frame import page_link
@@ -25,7 +25,7 @@ def show() -> None:
     if name := st.session_state.get("just_kept"):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             text.write(f"{name} is kept, and is now in every network picker.", "lead")
-            page_link("Train", "Train on it", network=name)
+            page_link("Train", "Train on it", network=name, run=None)
     left, right = st.columns(2, gap="medium")
     links = left.file_uploader(
         "Links: one file, or several for separate views", accept_multiple_files=True, key=f"links_{round_}"
@@ -90,7 +90,7 @@ def _report(upload: Upload, network: Network, report: Report) -> None:
 
 def _keep(network: Network, name: str) -> None:
     kept.keep(network, name)
-    state.put("network", name)
+    place.go(network=name)
     st.session_state["just_kept"] = name
     st.session_state["upload_round"] = st.session_state.get("upload_round", 0) + 1
     del st.session_state[HELD]
@@ -107,10 +107,10 @@ def _kept_networks() -> None:
                 text.write(name, "lead")
                 with text.errors_shown():
                     text.write(kept.summary(name))
-            page_link("Train", network=name)
-            if widgets.confirmed_delete(f"network_{name}", "Delete this network? Its stored runs stay."):
+            page_link("Train", network=name, run=None)
+            if widgets.confirmed_delete(f"network_{name}", f"Delete the network {name}? Its stored runs stay."):
                 kept.forget(name)
                 st.session_state.pop("just_kept", None)
-                if state.get("network") == name:
-                    state.put("network", None)
+                if place.here().network == name:
+                    place.go(network=None)
                 st.rerun()

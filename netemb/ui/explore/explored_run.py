@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,11 @@ class ExploredRun:
     network: Network
 
     def nearest(self, node: int, without: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-        return nearest(self.result.directions, node, without=without)
+        return self._nearest(node) if without is None else nearest(self.result.directions, node, without=without)
+
+    @cached_property
+    def _nearest(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
+        return lru_cache(maxsize=4)(partial(nearest, self.result.directions))
 
     @cached_property
     def contrast(self) -> Contrast:
@@ -41,14 +45,21 @@ class ExploredRun:
         found = self.result.needs(self.result.evaluation.clusters, "clusters")
         return Categories("Cluster", found, cluster_names(self.network, found))
 
-    @property
+    @cached_property
+    def colouring(self) -> Callable[[str], Colouring]:
+        """The same object each time, so that it is painted once."""
+        ways = self.colourings
+        return lru_cache(maxsize=4)(lambda name: ways[name]())
+
+    @cached_property
     def colourings(self) -> dict[str, Callable[[], Colouring]]:
         """The ways to colour that apply to this run, the most useful first."""
         network, outputs = self.network, self.result.outputs
         ways: dict[str, Callable[[], Colouring]] = {}
         if classes := by_class(network):
             ways["Class"] = lambda: classes
-        ways["Cluster"] = lambda: self.clusters
+        clusters = self.clusters
+        ways["Cluster"] = lambda: clusters
         if communities := outputs.communities:
             title = communities.noun.capitalize()
             ways[title] = lambda: by_frequency(title, pd.Series(communities.members))
@@ -63,7 +74,7 @@ class ExploredRun:
             ways["Misclassified"] = partial(_by_mistake, classified)
         if changes := self.result.changes:
             ways["New nodes"] = lambda: Categories(
-                "Node", pd.Index(network.names).isin(changes.new_nodes) - 1, ["new"], "earlier"
+                "Node", pd.Index(network.names, object).isin(changes.new_nodes) - 1, ["new"], "earlier"
             )
         for name, column in network.columns.items():
             ways[f"Column: {name}"] = partial(by_column, str(name), column)

@@ -1,10 +1,13 @@
 """A block model's modules: how they link to each other, and how they line up with the classes."""
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
+from netemb.core.network import Network
 from netemb.figures.summaries import heat_map
-from netemb.ui import text, widgets
+from netemb.runs.result import Result
+from netemb.ui import services, text, widgets
 from netemb.ui.explore.explored_run import ExploredRun
 
 MAX_MODULES = 30
@@ -12,10 +15,22 @@ MAX_CLASSES = 40
 
 
 def show(explored: ExploredRun) -> None:
-    outputs, network = explored.result.outputs, explored.network
-    if not outputs.communities or (rates := outputs.communities.block_rates) is None:
+    if not (charts := services.derived(explored.result.record, _charts, explored.network)):
         return
-    modules = outputs.communities.members
+    st.header("Modules", anchor=False)
+    for note in explored.result.outputs.notes:
+        text.write(note)
+    for column, chart in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
+        with column:
+            widgets.chart(*chart)
+
+
+def _charts(result: Result, network: Network) -> list[tuple[go.Figure, str, str]]:
+    """Each with its key, and how to read it."""
+    communities = result.outputs.communities
+    if not communities or (rates := communities.block_rates) is None:
+        return []
+    modules = communities.members
     sizes = np.bincount(modules, minlength=len(rates))
     used = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MAX_MODULES)]
     mix = None
@@ -26,27 +41,17 @@ def show(explored: ExploredRun) -> None:
         used = used[np.argsort(mix[used].argmax(axis=1), kind="stable")]
     names = [f"{module} ({sizes[module]:,})" for module in used]
 
-    st.header("Modules", anchor=False)
-    for note in outputs.notes:
-        text.write(note)
-    columns = st.columns(1 if mix is None else 2, gap="medium")
-    with columns[0]:
-        figure = heat_map(
-            np.log2(1 + rates[np.ix_(used, used)]),
-            names,
-            [str(module) for module in used],
-            ("Module (nodes)", "Module", "log₂(1 + link rate)"),
-            ".1f",
-        )
-        largest = f", and the largest {len(used)} are shown" if len(used) < np.count_nonzero(sizes) else ""
-        note = (
-            "The block matrix: a stronger cell means that two modules link more often, and 1 is what their degrees "
-            f"alone would give. {np.count_nonzero(sizes)} of the {len(rates)} modules hold nodes{largest}."
-        )
-        widgets.chart(figure, "block_matrix", note)
+    titles = ("Module (nodes)", "Module", "log₂(1 + link rate)")
+    figure = heat_map(np.log2(1 + rates[np.ix_(used, used)]), names, [str(module) for module in used], titles, ".1f")
+    largest = f", and the largest {len(used)} are shown" if len(used) < np.count_nonzero(sizes) else ""
+    note = (
+        "The block matrix: a stronger cell means that two modules link more often, and 1 is what their degrees "
+        f"alone would give. {np.count_nonzero(sizes)} of the {len(rates)} modules hold nodes{largest}."
+    )
+    charts = [(figure, "block_matrix", note)]
     if mix is not None:
-        with columns[1]:
-            shares = mix[used] / np.maximum(mix[used].sum(axis=1, keepdims=True), 1)
-            figure = heat_map(shares, names, network.classes, ("Module (nodes)", "Class", "Share of module"), ".0%")
-            note = "Each row is one module's class mix. The model saw no labels, so a pure row is a class it found."
-            widgets.chart(figure, "modules_by_class", note)
+        shares = mix[used] / np.maximum(mix[used].sum(axis=1, keepdims=True), 1)
+        figure = heat_map(shares, names, network.classes, ("Module (nodes)", "Class", "Share of module"), ".0%")
+        note = "Each row is one module's class mix. The model saw no labels, so a pure row is a class it found."
+        charts.append((figure, "modules_by_class", note))
+    return charts

@@ -1,5 +1,7 @@
 """The order of the page, and its table of predictions."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -7,8 +9,7 @@ import streamlit as st
 from netemb.figures.theme import shortened
 from netemb.models.outputs import NO_EVIDENCE
 from netemb.models.outputs.traces import CAVEAT
-from netemb.ui import networks, services, state, text, widgets
-from netemb.ui.frame import page_link
+from netemb.ui import controls, networks, place, run_picker, services, text, widgets
 from netemb.ui.influence import overview, setup, trace_panel
 from netemb.ui.influence.traced_run import TracedRun
 from netemb.ui.selection import Selection, search_box, search_matches
@@ -18,20 +19,18 @@ MAX_ROWS = 1_000
 
 
 def show() -> None:
-    if state.get("network") is None:
-        state.put("network", EXAMPLE)
-    opened = networks.network_from_sidebar()
-    records = {record.id: record for record in opened.records("predictions")}
-    if not records:
+    if not (opened := networks.pick_network(st.sidebar, EXAMPLE)):
+        return
+    if not (record := run_picker.pick_run(opened.records("predictions"), "predictions")):
         text.write("From a few known labels, predict the rest, and see who influenced each prediction.", "lead")
         networks.show_facts(opened)
         with st.container(border=True):
             setup.show(opened)
         if opened.source.name != EXAMPLE:
-            page_link("Influence", "Or try the example: fraud rings in a synthetic call log", network=EXAMPLE)
+            label, icon = "Or try the example: fraud rings in a synthetic call log", ":material/account_tree:"
+            st.button(label, on_click=partial(place.go, network=EXAMPLE), type="tertiary", icon=icon)
         return
 
-    record = networks.pick_run(records)
     traced, selection = services.derived(record, TracedRun, opened.network), Selection(opened.network)
     known = np.count_nonzero(traced.seen >= 0)
     with st.expander(
@@ -44,11 +43,14 @@ def show() -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         first = _predictions(traced, selection)
-    node = selection.node if selection.node is not None else first
+    node = first if place.here().node is None else selection.node
     with right.container(key="trace"):
-        trace_panel.show_graph(traced, selection, node)
-        text.write(CAVEAT)
-    if traced.has_traces:
+        if node is None:
+            selection.show_absence()
+        else:
+            trace_panel.show_graph(traced, selection, node)
+            text.write(CAVEAT)
+    if traced.has_traces and node is not None:
         trace_panel.show_evidence(traced, selection, node)
     overview.show(traced, selection)
 
@@ -83,12 +85,12 @@ def _ordered(traced: TracedRun, order: str, limit: int | None = None) -> tuple[p
 def _predictions(traced: TracedRun, selection: Selection) -> int:
     """Returns the node to explain when none is selected."""
     order_slot, search_slot = st.columns(2)
-    order = order_slot.selectbox(
-        "Predictions", _orders(traced), key=f"order_{traced.result.record.id}", persist_state="session"
-    )
+    with order_slot:
+        order = controls.view_select("order", "Predictions", _orders(traced))
     with search_slot:
         search_box(selection)
-    search_matches(selection)
+    with st.container():
+        search_matches(selection)
     if traced.predictions.empty:
         st.info("Every label is known, so there is nothing to predict. Choose fewer above.")
         return 0

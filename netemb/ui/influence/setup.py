@@ -1,33 +1,35 @@
 """Choose which labels the model may see, and train it."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import streamlit as st
 
 from netemb.core.errors import InputError
 from netemb.core.network import Network
-from netemb.evaluation.splits import Split, usual_split
+from netemb.evaluation.splits import Split
 from netemb.io.readers.label_list import read_label_list
 from netemb.models import DEFAULT_TRACEABLE
 from netemb.runs.spec import Spec
-from netemb.ui import progress, text
-from netemb.ui.forms import parameter_form
+from netemb.ui import controls, place, progress, text
+from netemb.ui.forms import known_percent, known_share, parameter_form
 from netemb.ui.networks import OpenNetwork
 
-SHARE, COLUMN, LIST = "A share of its labels", "A label column", "A pasted list"
+WAYS = {"share": "A share of its labels", "column": "A label column", "list": "A pasted list"}
 MAX_CLASSES = 100
 
 
-def _share(network: Network, usual: int, key: str) -> Split:
-    percent = st.slider("Labels the model may see", 1, 100, usual, format="%d%%", key=f"{key}_{network.hash}")
+def _share(network: Network, usual: float) -> Split:
+    asked = place.here().known
+    percent = round(usual if asked is None or not 1 <= asked <= 100 else asked)
+    st.slider("Labels the model may see", 1, 100, percent, format="%d%%", **controls.bound("known", percent))
     text.write("They are picked at random. The rest are hidden, and used only to score the predictions.")
-    return Split(known=None if percent == 100 else percent / 100)
+    return Split(known=known_share(percent))
 
 
 def _column(network: Network, columns: list[str]) -> Split:
-    column = st.selectbox("Label column", columns, help="Blank cells are the nodes to predict.")
-    usual = 10 if network.columns[column].notna().mean() > 0.9 else 100
-    return replace(_share(network, usual, f"share_{column}"), column=column)
+    column = controls.view_select("column", "Label column", columns, help="Blank cells are the nodes to predict.")
+    return replace(_share(network, 10 if network.columns[column].notna().mean() > 0.9 else 100), column=column)
 
 
 def _list(network: Network) -> Split | None:
@@ -52,17 +54,20 @@ def _list(network: Network) -> Split | None:
         return None
 
 
+@lru_cache(maxsize=2)
+def _label_columns(network: Network) -> list[str]:
+    return [str(name) for name, column in network.columns.items() if 1 <= column.nunique() <= MAX_CLASSES]
+
+
 def show(opened: OpenNetwork) -> None:
     network = opened.network
-    columns = [str(name) for name, column in network.columns.items() if 1 <= column.nunique() <= MAX_CLASSES]
-    ways = [way for way, applies in ((SHARE, len(network.known)), (COLUMN, columns), (LIST, True)) if applies]
-    way = st.segmented_control(
-        "Known labels come from", ways, default=ways[0], required=True, key=f"way_{network.hash}"
-    )
-    if way == SHARE:
-        split: Split | None = _share(network, round(100 * (usual_split(network, True).known or 1)), "share")
+    columns = _label_columns(network)
+    applies = {"share": len(network.known), "column": columns, "list": True}
+    way = controls.segments("labels_from", "Known labels come from", {way: WAYS[way] for way in WAYS if applies[way]})
+    if way == "share":
+        split: Split | None = _share(network, known_percent(network))
     else:
-        split = _column(network, columns) if way == COLUMN else _list(network)
+        split = _column(network, columns) if way == "column" else _list(network)
     with st.expander("Model settings", type="compact"):
         parameters = parameter_form(DEFAULT_TRACEABLE, network)
     if split is None:
@@ -70,5 +75,6 @@ def show(opened: OpenNetwork) -> None:
         if st.button("Predict and explain", key="train_influence", type="primary", icon=":material/play_arrow:"):
             st.warning("There are no known labels yet. Paste names from this network, one to a line.")
         return
-    spec = Spec.of(network, DEFAULT_TRACEABLE, parameters, split)
-    progress.offer_training([spec], network, opened.source, "Predict and explain", "influence", then_open=True)
+    with text.errors_shown():
+        spec = Spec.of(network, DEFAULT_TRACEABLE, parameters, split)
+        progress.offer_training([spec], network, opened.source, "Predict and explain", "influence", then_open=True)

@@ -12,7 +12,7 @@ from netemb.figures.trace import reach_graph, trace_graph
 from netemb.models.outputs.explainer import NO_TRACE, SOURCES_WITH_PATHS
 from netemb.models.outputs.traces import Trace
 from netemb.runs.predictions import trace_table
-from netemb.ui import text, widgets
+from netemb.ui import controls, text, widgets
 from netemb.ui.influence.traced_run import TracedRun
 from netemb.ui.selection import Selection, node_title
 
@@ -47,7 +47,7 @@ def show_graph(traced: TracedRun, selection: Selection, node: int) -> None:
         Categories("Class", np.array([actor.label for actor in actors.values()]), traced.classes, "ranked only")
     )
     note += " Squares are known nodes, and a wider arrow is a larger share. Click a node for its own trace."
-    widgets.chart(figure, "trace_graph", note, selection.from_chart)
+    widgets.chart(figure, "trace_graph", note, selection.choose)
 
 
 def _by_node(traced: TracedRun, table: pd.DataFrame) -> pd.DataFrame:
@@ -127,23 +127,16 @@ def _classes(trace: Trace) -> None:
 
 def _what_if(traced: TracedRun, trace: Trace) -> None:
     st.header("What if", anchor=False)
-    key = f"{traced.result.record.id}_{traced.network.positions[trace.node]}"
-    controls, outcome = st.columns([2, 3], gap="medium")
-    sources = trace.sources.head(MAX_ROWS).set_index("node")
-    changed = controls.multiselect(
-        "These sources",
-        sources.index,
-        format_func=lambda name: f"{traced.title(name)} ({sources.label[name]}, {sources.share[name]:.1%})",
-        key=f"what_if_{key}",
-        placeholder="Choose one or more",
-        select_all=False,
-    )
-    label = controls.selectbox(
-        "were",
-        [None, *([] if trace.is_ranking else traced.classes)],
-        format_func=lambda name: "withdrawn" if name is None else f"labelled {name}",
-        key=f"what_if_label_{key}",
-    )
+    boxes, outcome = st.columns([2, 3], gap="medium")
+    sources = {
+        name: f"{node_title(traced.network, traced.network.positions[name])} ({label}, {share:.1%})"
+        for name, label, share in trace.sources.head(MAX_ROWS)[["node", "label", "share"]].itertuples(index=False)
+    }
+    labels = {f"class {name}": name for name in ([] if trace.is_ranking else traced.classes)}
+    with boxes:
+        changed = controls.several("what_if", "These sources", sources, placeholder="Choose one or more")
+        options = {"withdrawn": "withdrawn"} | {key: f"labelled {name}" for key, name in labels.items()}
+        label = labels.get(controls.view_select("were", "were", options))
     with outcome.container(key="what_if"):
         if changed:
             with st.spinner("Following every walk"):

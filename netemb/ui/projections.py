@@ -1,29 +1,22 @@
-"""What Explore and Compare share in showing maps: the controls, and the wait for a projection."""
+"""Choosing a projection, and waiting for it."""
 
 from collections.abc import Sequence
 
 import streamlit as st
 
 from netemb.core.network import Network
+from netemb.figures.maps import Panel
 from netemb.jobs.worker import Job
 from netemb.maps.cache import Map
-from netemb.runs.result import Result
-from netemb.ui import progress, services, text
-
-
-def _choice(label: str, options: Sequence[str], key: str, **extra: object) -> str:
-    return st.segmented_control(  # type: ignore[call-overload]
-        label, options, default=options[0], required=True, key=key, bind="query-params", wrap=False, **extra
-    )
+from netemb.maps.projections import MAX_FITTED
+from netemb.models import MODELS
+from netemb.models.collapse import collapse
+from netemb.runs.result import Record, Result
+from netemb.ui import controls, progress, services, text
 
 
 def method_control() -> str:
-    return _choice("Projection", ["UMAP", "PCA", "t-SNE"], "projection")
-
-
-def lasso_control(disabled: bool = False) -> bool:
-    """Streamlit's charts take either clicks or lassos, never both at once."""
-    return _choice("Select by", ["Click", "Lasso"], "tool", disabled=disabled) == "Lasso"
+    return controls.segments("projection", "Projection", list(MAX_FITTED), wrap=False)
 
 
 def maps_or_pca(results: Sequence[Result], method: str, dimensions: int = 2) -> tuple[list[Map], list[Job]]:
@@ -34,11 +27,26 @@ def maps_or_pca(results: Sequence[Result], method: str, dimensions: int = 2) -> 
     return [item for item in found if isinstance(item, Map)], []
 
 
-def sample_caveat(sampled: Map, drawn: Map, network: Network, lasso: bool) -> str:
-    """What a selection means on a map that shows only a sample."""
-    if len(drawn.nodes) > len(sampled.nodes):
-        return " A model's map puts selected nodes from outside the sample among their nearest within it."
-    return " A lasso takes only drawn nodes." if lasso and len(sampled.nodes) < network.n_nodes else ""
+def panel(result: Result, found: Map, title: str) -> Panel:
+    return Panel(f"{result.stamp} {found.method}", title, found.method, found.positions)
+
+
+def _collapse(result: Result, network: Network) -> str | None:
+    can_diverge = MODELS[result.record.spec.model].can_diverge()
+    return collapse(result.embedding, network.without_negative_links()) if can_diverge else None
+
+
+def show_failure(record: Record, network: Network) -> bool:
+    """An earlier release stored such runs. A projection would draw regions in them that mean nothing."""
+    if failure := services.derived(record, _collapse, network):
+        text.error(f"The run {record.id} failed, so it has no map. {failure} Train it with a lower learning rate.")
+    return bool(failure)
+
+
+def coverage(found: Map) -> str:
+    count = len(found.positions)
+    placed = f": {found.method} was fitted to a random {found.n_fitted:,}, and the rest stand among their neighbours"
+    return f"all {count:,} nodes are drawn" + placed * (found.n_fitted < count)
 
 
 def show_wait(jobs: Sequence[Job], meanwhile: str, key: str) -> None:

@@ -1,0 +1,130 @@
+"""One model's card. It shows the run that the settings describe, and no other."""
+
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from netemb.core.errors import InputError
+from netemb.core.sampling import sample_note
+from netemb.figures.colouring import Colouring, by_class, by_degree
+from netemb.figures.curves import loss_curves
+from netemb.figures.maps import Panel
+from netemb.models import DEFAULT_RIVALS, MODELS
+from netemb.runs.jobs import TrainingJob
+from netemb.runs.result import Record, Result
+from netemb.runs.spec import Spec
+from netemb.ui import live_map, progress, projections, services, text, widgets
+from netemb.ui.compare.sides import recipe_key
+from netemb.ui.frame import page_link
+from netemb.ui.networks import OpenNetwork
+from netemb.ui.selection import Selection
+
+MAP_HEIGHT = 255
+LOSS_NOTE = "Each term on its own scale; hover for values."
+
+
+def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork) -> None:
+    # The job is looked up first, as one that ends meanwhile has left its run by then.
+    job = services.trainer().job(asked.id) if isinstance(asked, Spec) else None
+    record = services.record(asked.id) if isinstance(asked, Spec) else asked
+    if isinstance(record, Record):
+        _finished(record, opened)
+        return
+    if isinstance(job, TrainingJob) and job.active:
+        st.session_state["watched"].add(job.key)
+        _live(job, opened)
+        return
+    text.write(asked.title if isinstance(asked, Spec) else MODELS[model].title, "name")
+    text.write(MODELS[model].summary)
+    if not isinstance(asked, Spec):
+        text.error(str(asked))
+    elif refusal := asked.build().refusal(opened.network):
+        st.warning(text.literal(refusal))
+    else:
+        if job and job.error:
+            text.error(job.error)
+        elif job:
+            st.info("Cancelled. Nothing was stored.")
+        else:
+            _placeholder("Press Train to see the network as this model lays it out.")
+        progress.show_memory([asked.build()], opened.network)
+    if others := [record for record in opened.records() if record.spec.model == model]:
+        label = f"{len(others)} stored with other settings"
+        page_link("Runs", label, run=others[0].id)
+
+
+def _placeholder(message: str) -> None:
+    st.html(f'<div class="placeholder" style="height: {MAP_HEIGHT}px">{escape(message)}</div>')
+
+
+def _colouring(opened: OpenNetwork) -> Colouring:
+    return by_class(opened.network) or by_degree(opened.network)
+
+
+@st.fragment(run_every=progress.POLL_SECONDS)
+def _live(job: TrainingJob, opened: OpenNetwork) -> None:
+    preview, losses, model, network = job.preview, list(job.losses), job.spec.model, opened.network
+    if not job.active:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.subheader(MODELS[model].title, anchor=False, width="content")
+        st.progress(job.done, job.stage)
+        st.button("Cancel", key=f"cancel_{model}", on_click=job.cancel)
+    if preview is None:
+        _placeholder("")
+    else:
+        note = f"The embedding of {sample_note(len(preview), network.n_nodes, 'nodes')}, taking shape."
+        panels = [Panel(f"live {job.key}", "", "PCA", preview)]
+        live_map.show(
+            f"live_{model}",
+            panels,
+            _colouring(opened),
+            network,
+            note,
+            MAP_HEIGHT - 40,
+            legend=False,
+            nodes=job.preview_nodes,
+        )
+    if losses:
+        widgets.chart(loss_curves(dict(pd.DataFrame(losses).items())), f"live_loss_{model}", LOSS_NOTE)
+
+
+def _finished(record: Record, opened: OpenNetwork) -> None:
+    result, model = services.result(record), record.spec.model
+    text.write(record.spec.title, "name")
+    if result.outputs.embedding and not projections.show_failure(record, opened.network):
+        _map(result, opened)
+    widgets.score_tiles(record.scores, limit=2)
+    with st.container(horizontal=True):
+        if result.outputs.embedding:
+            page_link("Explore", run=record.id)
+        if result.outputs.predictions:
+            page_link("Influence", run=record.id)
+        else:
+            side = "second" if model in DEFAULT_RIVALS else "first"
+            page_link(
+                "Compare",
+                None,
+                None,
+                run=record.id,
+                **{"first": None, "second": None, side: recipe_key(record.spec, opened.network)},
+            )
+    verb = "Applied" if record.spec.applied_from else "Trained"
+    title = f"{verb} in {record.seconds:.1f} s with seed {record.spec.seed}"
+    with st.expander(title, type="compact", key=f"losses_{model}", on_change="rerun") as details:
+        if result.losses and details.open:
+            widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)
+        text.write(f"Run {record.id}")
+
+
+def _map(result: Result, opened: OpenNetwork) -> None:
+    [found], jobs = projections.maps_or_pca([result], "UMAP")
+    note = f"Near means alike; {projections.coverage(found)}."
+    if jobs and jobs[0].active:
+        note += " UMAP follows."
+    panels, emphasis = [projections.panel(result, found, "")], live_map.emphasis_of(Selection(opened.network))
+    key = f"map_{result.record.spec.model}"
+    live_map.show(key, panels, _colouring(opened), opened.network, note, MAP_HEIGHT, emphasis, legend=False)
+    if jobs and jobs[0].active:
+        progress.redraw_after(jobs[0])
