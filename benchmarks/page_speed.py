@@ -1,6 +1,9 @@
-"""In a real browser: the wait for the first picture with empty caches, and for each answer on facebook.
+"""In a real browser: the wait for the first picture with empty caches, and for each answer on Explore.
 
-An answer is also given as a ratio to plotly redrawing the same figure in the same page, which no server can beat.
+python benchmarks/page_speed.py [--home FOLDER] [NETWORK ...]
+By default it takes facebook and planted:1m. A home keeps the runs for next time.
+A gesture's times start at its last event. The map has responded at the first frame after it is painted. The page is
+at rest at the first frame after the last change to it. Each is the median of five.
 """
 
 import os
@@ -10,16 +13,34 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, expect, sync_playwright
+import psutil
+from playwright.sync_api import Page, sync_playwright
+
+from netemb.runs.store import Store
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "browser"))
 import dashboard as use
 
-MAP = use.plot("explore_map")
+WATCH = """() => {
+    window.times = {};
+    const atFrame = name => requestAnimationFrame(() => setTimeout(() => (times[name] = performance.now())));
+    for (const type of ["pointerup", "wheel", "keydown"]) {
+        addEventListener(type, event => (window.times = { start: event.timeStamp }), true);
+    }
+    new MutationObserver(changes => {
+        if (!times.painted && changes.some(change => change.target.matches?.(".live-map canvas"))) {
+            times.painted = true;
+            atFrame("response");
+        }
+        times.changed = performance.now();
+        atFrame("rest");
+    }).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+}"""
+QUIET = """() => times.rest && performance.now() - times.changed > 1500 && !document.querySelector("[data-busy]")
+    && document.querySelector("[data-test-script-state=notRunning]") && times"""
 
 
 def first_picture(page: Page, folder: Path) -> None:
@@ -30,58 +51,81 @@ def first_picture(page: Page, folder: Path) -> None:
         button.wait_for()
         start = time.perf_counter()
         button.click()
-        page.locator(".js-plotly-plot .point").first.wait_for()
+        page.locator(".live-map:not([data-busy])").first.wait_for()
         print(f"From the click to the first picture: {time.perf_counter() - start:.1f} s")
         page.get_by_text("Trained in").nth(2).wait_for()
         print(f"To three scored runs: {time.perf_counter() - start:.1f} s")
 
 
-def answer(page: Page, act: Callable[[], object]) -> float:
-    """Seconds from the end of the act until a new map has been drawn."""
-    use.settle(page)
-    page.locator(MAP).evaluate("chart => { chart._fullLayout.meta = chart.layout.meta = 'old' }")
-    act()
-    start = time.perf_counter()
-    page.wait_for_function(
-        "key => { const chart = document.querySelector(key); return chart?._fullData && chart.layout.meta !== 'old' }",
-        arg=MAP,
-    )
-    page.evaluate("() => new Promise(requestAnimationFrame)")
-    return time.perf_counter() - start
+def gestures(page: Page) -> dict[str, Callable[[int], object]]:
+    spots = use.pixels(page, "explore_map", nodes=[5, 500, 5000, 7000, 9000])
+    x, y = zip(*spots.values(), strict=True)
+
+    def colour(turn: int) -> None:
+        page.get_by_role("combobox", name="Colour by").click()
+        page.get_by_role(
+            "option", name=["Degree", "Cluster", "Module", "Uncertainty", "Class"][turn], exact=True
+        ).click()
+
+    def search(turn: int) -> None:
+        page.get_by_label("Search by name", exact=True).fill(str(1234 + turn))
+        page.keyboard.press("Enter")
+
+    def zoom(turn: int) -> None:
+        page.mouse.move(x[turn], y[turn])
+        page.mouse.wheel(0, -100)
+
+    return {
+        "click": lambda turn: use.click_at(page, x[turn], y[turn]),
+        "lasso": lambda turn: use.lasso(page, x[turn] - 25, y[turn] - 25, x[turn] + 25, y[turn] + 25),
+        "search": search,
+        "colour": colour,
+        "zoom": zoom,
+    }
 
 
-def interactions(page: Page, folder: Path) -> None:
-    home = {"NETEMB_HOME": str(folder / "facebook")}
-    subprocess.run([sys.executable, "-m", "netemb", "train", "facebook"], env=os.environ | home, check=True)
-    with use.Server(folder, home) as server:
-        page.goto(f"{server.url}/Explore?network=facebook")
-        page.wait_for_function(f"document.querySelector('{MAP}')?._fullLayout?.xaxis2")
-        expect(page.get_by_role("button", name="Cancel")).to_have_count(0, timeout=300_000)
+def report(page: Page, network: str, acts: dict[str, Callable[[int], object]]) -> None:
+    page.evaluate(WATCH)
+    for name, act in acts.items():
+        found = []
+        for turn in range(5):
+            act(turn)
+            found.append(page.wait_for_function(QUIET, polling=300).json_value())
+        response, rest = (
+            median(times.get(end, times["rest"]) - times["start"] for times in found) / 1000
+            for end in ("response", "rest")
+        )
+        print(
+            f"{network}, {name}: the map responds in {response:.2f} s, and the page is at rest in {rest:.2f} s",
+            flush=True,
+        )
+
+
+def interactions(page: Page, folder: Path, home: str, network: str) -> None:
+    environment = {"NETEMB_HOME": home}
+    if not any(record.source.name == network for record in Store(Path(home)).records()):
+        subprocess.run([sys.executable, "-m", "netemb", "train", network], env=os.environ | environment, check=True)
+    with use.Server(folder, environment) as server:
+        page.goto(f"{server.url}/Explore?network={network}&layout=True")
+        use.live_map(page, "explore_map", "map.panels.length == 2 && map.panels[0].id.endsWith('UMAP')")
+        # UMAP may still be compiling for later.
+        while any(helper.cpu_percent(0.5) > 5 for helper in psutil.Process(server.process.pid).children()):
+            pass
         use.settle(page)
-        places = use.pixels(page, "explore_map")
-
-        def colour(name: str) -> None:
-            page.get_by_role("combobox", name="Colour by").click()
-            page.get_by_role("option", name=name, exact=True).click()
-
-        def lasso(node: int) -> None:
-            x, y = places[node]
-            use.lasso(page, x - 25, y - 25, x + 25, y + 25)
-
-        seconds = {"click": [answer(page, partial(use.click_at, page, *places[node])) for node in (5, 500, 5000)]}
-        use.press(page, "Lasso")
-        seconds["lasso"] = [answer(page, partial(lasso, node)) for node in (7, 700, 7000)]
-        seconds["colour"] = [answer(page, partial(colour, name)) for name in ("Degree", "Cluster", "Class")]
-        start = time.perf_counter()
-        page.locator(MAP).evaluate("chart => Plotly.newPlot(chart, chart.data, chart.layout).then(() => 0)")
-        redraw = time.perf_counter() - start
-        for name, values in seconds.items():
-            print(f"{name}: {median(values):.2f} s, {median(values) / redraw:.1f} times a bare redraw's {redraw:.2f} s")
+        report(page, network, gestures(page))
 
 
-with sync_playwright() as playwright, tempfile.TemporaryDirectory() as name:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    for part in (first_picture, interactions):
-        with browser.new_page(viewport={"width": 1280, "height": 800}) as tab:
-            tab.set_default_timeout(300_000)
-            part(tab, Path(name))
+def main(arguments: list[str]) -> None:
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as name:
+        home, networks = (arguments[1], arguments[2:]) if arguments[:1] == ["--home"] else (name, arguments)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(600_000)
+        if not networks:
+            first_picture(page, Path(name))
+        for network in networks or ["facebook", "planted:1m"]:
+            interactions(page, Path(name), home, network)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
