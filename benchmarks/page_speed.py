@@ -3,7 +3,7 @@
 python benchmarks/page_speed.py [--home FOLDER] [NETWORK ...]
 By default it takes facebook and planted:1m. A home keeps the runs for next time.
 A gesture's times start at its last event. The map has responded at the first frame after it is painted. The page is
-at rest at the first frame after the last change to it. Each is the median of five.
+at rest at the first frame after its last visible change. Each is the median of five.
 """
 
 import os
@@ -36,7 +36,9 @@ WATCH = """() => {
             atFrame("response");
         }
         times.changed = performance.now();
-        atFrame("rest");
+        // A table keeps an unseen copy for screen readers inside its canvas, which it fills a little later.
+        const isUnseen = ({ type, target }) => (type == "childList" ? target : target.parentElement)?.closest("canvas");
+        if (!changes.every(isUnseen)) atFrame("rest");
     }).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
 }"""
 QUIET = """() => times.rest && performance.now() - times.changed > 1500 && !document.querySelector("[data-busy]")

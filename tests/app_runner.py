@@ -27,4 +27,5 @@ def widget(app, kind, label):
 
 def scenes(app):
     """What each live map is told to draw."""
-    return [json.loads(json.loads(found.proto.json)) for found in app.get("bidi_component")]
+    told = [json.loads(json.loads(found.proto.json)) for found in app.get("bidi_component")]
+    return [scene for scene in told if "figure" in scene]

@@ -46,7 +46,7 @@ def show(
     """A three-dimensional panel must be the only one. With `nodes`, panels hold only those, and take no clicks."""
     paint, hidden = paint_of(colouring), place.here().hidden if legend else ()
     rows = slice(None) if nodes is None else nodes
-    scene: dict[str, Any] = {"height": height, "description": note, "name": key, "panels": [], **_addresses()}
+    scene: dict[str, Any] = {"height": height, "description": note, "name": key, "panels": []}
     if panels[0].positions.shape[1] == 3:
         scene["figure"] = solid_figure(panels[0], paint, network.display_names, emphasis, hidden)
     else:
@@ -67,9 +67,18 @@ def show(
         }
     # The browser shows a gesture before it is heard, so each must be answered, even if it changed nothing.
     scene["heard"] = st.session_state.get("gestures", 0)
-    mount = st.components.v2.component("netemb_map", js=LOADER, isolate_styles=False)
-    mount(key=key, data=to_json_plotly(scene), on_gesture_change=lambda: _hear(key, network))
+    _mount(key, scene, on_gesture_change=lambda: _hear(key, network))
     text.write(note)
+
+
+def show_placeholder(key: str, message: str, height: int) -> None:
+    """It holds a map's place, and has the browser load its code before the first picture is due."""
+    _mount(key, {"message": message, "height": height})
+
+
+def _mount(key: str, scene: dict[str, Any], **callbacks: Any) -> None:
+    mount = st.components.v2.component("netemb_map", js=LOADER, isolate_styles=False)
+    mount(key=key, data=to_json_plotly(scene | _addresses()), **callbacks)
 
 
 def show_gestures(is_solid: bool = False) -> None:

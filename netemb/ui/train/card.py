@@ -1,7 +1,5 @@
 """One model's card. It shows the run that the settings describe, and no other."""
 
-from html import escape
-
 import pandas as pd
 import streamlit as st
 
@@ -47,15 +45,13 @@ def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork) -> 
         elif job:
             st.info("Cancelled. Nothing was stored.")
         else:
-            _placeholder("Press Train to see the network as this model lays it out.")
+            live_map.show_placeholder(
+                f"empty_{model}", "Press Train to see the network as this model lays it out.", MAP_HEIGHT
+            )
         progress.show_memory([asked.build()], opened.network)
     if others := [record for record in opened.records() if record.spec.model == model]:
         label = f"{len(others)} stored with other settings"
         page_link("Runs", label, run=others[0].id)
-
-
-def _placeholder(message: str) -> None:
-    st.html(f'<div class="placeholder" style="height: {MAP_HEIGHT}px">{escape(message)}</div>')
 
 
 def _colouring(opened: OpenNetwork) -> Colouring:
@@ -72,7 +68,7 @@ def _live(job: TrainingJob, opened: OpenNetwork) -> None:
         st.progress(job.done, job.stage)
         st.button("Cancel", key=f"cancel_{model}", on_click=job.cancel)
     if preview is None:
-        _placeholder("")
+        live_map.show_placeholder(f"empty_{model}", "", MAP_HEIGHT)
     else:
         note = f"The embedding of {sample_note(len(preview), network.n_nodes, 'nodes')}, taking shape."
         panels = [Panel(f"live {job.key}", "", "PCA", preview)]

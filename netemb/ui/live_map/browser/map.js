@@ -18,10 +18,17 @@ function loadPlotly(address) {
 }
 
 export function update({ parentElement, setTriggerValue }, scene) {
+    if (!scene.figure) return hold(parentElement, scene);
     const map = (parentElement.liveMap ??= new LiveMap(parentElement));
     map.report = gesture => setTriggerValue("gesture", { ...gesture, at: Date.now() });
     map.show(scene).catch(error => map.fail(error));
     return () => map.close();
+}
+
+function hold(parent, { message, height, plotly }) {
+    parent.note ??= parent.appendChild(document.createElement("div"));
+    Object.assign(parent.note, { className: "placeholder", textContent: message, style: `height: ${height}px` });
+    loadPlotly(plotly);
 }
 
 class LiveMap {
