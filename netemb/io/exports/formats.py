@@ -23,7 +23,8 @@ from netemb.io.readers.formats.xml_graphs import CREATOR, RUN_COLUMNS
 # networkx holds the whole document, with an element for each node and link.
 XML_BYTES_EACH = 2_000
 _APOSTROPHE = (
-    "A name that starts with =, +, - or @ gets an apostrophe before it, so that a spreadsheet keeps it as text."
+    "A name that starts with =, +, - or @ and is no number like -1 gets an apostrophe before it, so that a spreadsheet "
+    "keeps it as text."
 )
 _UNDO = "are percent-encoded, and so is % where two hex digits follow; urllib.parse.unquote undoes it."
 # networkx takes these keys of a node for its own.

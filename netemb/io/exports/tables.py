@@ -15,6 +15,8 @@ ROWS_AT_ONCE = 20_000
 # Without the byte-order mark, Excel reads a file in the system's old code page.
 FOR_EXCEL = codecs.BOM_UTF8
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
+# Class names such as -1 and +1, but no phone number, which a spreadsheet would spoil.
+_NUMBER = re.compile(r"\+\d|-(0|[1-9]\d{0,9})(\.\d{1,4})?", re.ASCII)
 
 
 def vector_lines(embedding: np.ndarray, separator: str) -> Iterator[bytes]:
@@ -39,8 +41,11 @@ def exact_csv(table: pd.DataFrame) -> bytes:
 
 
 def defused(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe. Numbers are left alone."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_START) else value
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. A number, such as -1, is none."""
+    is_formula = (
+        isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_START) and not _NUMBER.fullmatch(value)
+    )
+    return f"'{value}" if is_formula else value
 
 
 def spreadsheet_csv(table: pd.DataFrame) -> bytes:
