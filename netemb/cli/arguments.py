@@ -105,7 +105,7 @@ def model_parameters(model: str, preset: str | None, device: str, assignments: l
 def given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
     for assignment in assignments:
         if "=" not in assignment:
-            raise InputError(f"--label takes NODE=CLASS, not {assignment!r}.")
+            raise InputError(f"A label is given as NODE=CLASS, not {assignment!r}.")
     return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))
 
 

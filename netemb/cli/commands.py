@@ -9,13 +9,13 @@ import typer
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
+from netemb.cli.printing import trace_text
 from netemb.datasets import kept
 from netemb.evaluation.splits import Split
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs import applying
 from netemb.runs.api import EXPORTS, open_run
 from netemb.runs.folder import APPLIED_FILES, TRAINED_FILES
-from netemb.runs.predictions import trace_text
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 
@@ -51,13 +51,14 @@ def train(
     known: Annotated[float | None, typer.Option(help="Hide all but this share of the labels.")] = None,
     predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
+    add_label: Annotated[list[str] | None, typer.Option(help="Show it this label too, as NODE=CLASS.")] = None,
     hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
     jobs: Annotated[int, typer.Option(min=1, help="The threads that scoring may use.")] = 1,
     force: ForceFlag = False,
 ) -> None:
     """Train and score one model, and store the run."""
     parameters = model_parameters(model, preset, device, assignments or [])
-    split = Split(known, hold_out_links, predict_column, given_labels(label or []))
+    split = Split(known, hold_out_links, predict_column, given_labels(label or []), given_labels(add_label or []))
     destination = Destination(out, TRAINED_FILES, given.source.files, force)
     network = given.read_and_warn()
     spec = Spec.of(network, model, parameters, split, seed)
@@ -112,8 +113,24 @@ def explain(
     exact: Annotated[bool, typer.Option("--exact", help="Past 50,000 nodes, follow every walk. Slower.")] = False,
 ) -> None:
     """Print who influenced a node's predicted label."""
-    trace = open_run(run_id).explain(node, exact)
-    print(json.dumps(trace.to_json(), indent=2) if as_json else trace_text(trace))
+    found = open_run(run_id)
+    trace = found.explain(node, exact)
+    print(
+        json.dumps(trace.to_json(), indent=2) if as_json else trace_text(trace, found.network, found.result.predictions)
+    )
+
+
+@app.command()
+def review(
+    run_id: RunArgument,
+    cases: Annotated[int | None, typer.Option(help="How many of the likeliest nodes you would review.")] = None,
+    base_rate: Annotated[float | None, typer.Option(help="The class's share of the unknown nodes, as 0.02.")] = None,
+    label: Annotated[
+        str | None, typer.Option("--class", help="The class to look for. By default the rarer of two.")
+    ] = None,
+) -> None:
+    """Print the precision to expect from reviewing the top of the list."""
+    print(open_run(run_id).review(cases, base_rate, label))
 
 
 @app.command()
@@ -122,9 +139,9 @@ def export(
     format: Annotated[str, typer.Option(help=f"One of: {', '.join(EXPORTS)}.")],
     out: Annotated[Path, typer.Option(help="The file to write.")],
     projection: Annotated[str, typer.Option(help="Where positions come from: PCA, UMAP or t-SNE.")] = "PCA",
-    node: Annotated[str | None, typer.Option(help="Whose trace to export.")] = None,
+    node: Annotated[str | None, typer.Option(help="Whose trace or case report to export.")] = None,
 ) -> None:
-    """Write a run's embedding, network, projection, predictions or a trace."""
+    """Write a run's embedding, network, projection, predictions, a trace or a case report."""
     print(f"Wrote {out}. {open_run(run_id).export(format, out, projection, node)}")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from netemb.cli.printing import scores_text
 from netemb.core.errors import StorageError
 from netemb.core.network import Network
-from netemb.evaluation.scores import TITLES
 from netemb.runs.folder import check_folder, write_folder
 from netemb.runs.result import Result
 from netemb.runs.store import Store
@@ -40,7 +40,6 @@ class Destination:
                 write_folder(result, network, folder)
         finally:
             print(f"Run {record.id}: {record.title}, {verb} in {record.seconds:.1f} s")
-            for key, score in record.scores.items():
-                print(f"  {TITLES[key]:<22}{score.value:.3f}   ({score.floor_name}: {score.floor:.3f})")
+            print(scores_text(record.scores, result.outputs.predictions))
             if result.changes:
                 print(result.changes)

@@ -17,6 +17,7 @@ class Budget:
     content_neighbours: int
     pairs_per_pass: int
     rough_steps: int
+    trees: int
     tolerance: float
 
     @classmethod
@@ -33,5 +34,6 @@ class Budget:
             content_neighbours=between(6, 15),
             pairs_per_pass=between(3, 20),
             rough_steps=between(12, 25),
+            trees=between(32, 200),
             tolerance=1e-10 if n_nodes <= LARGE_NETWORK else 1e-4,
         )

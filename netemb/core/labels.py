@@ -85,3 +85,18 @@ def labelled_by_list(network: Network, given: Sequence[tuple[str, str]]) -> tupl
     if torn := [repr(network.names[nodes[at]]) for at in np.flatnonzero(labels[nodes] != given_labels)]:
         raise InputError(f"These nodes are listed with more than one class: {listed(torn, 12)}.")
     return network.replace(labels=labels, classes=classes), truth
+
+
+def with_labels(network: Network, added: Sequence[tuple[str, str]]) -> Network:
+    """With these labels besides its own, or in their place. A class that it lacks comes after the others."""
+    labels = np.full(network.n_nodes, UNKNOWN) if network.labels is None else network.labels.copy()
+    classes = list(network.classes)
+    places = {folded(name): at for at, name in enumerate(classes)}
+    for name, label in added:
+        if not label.strip():
+            raise InputError(f"The label added to {name!r} is blank. Give it a class.")
+        if folded(label) not in places:
+            places[folded(label)] = len(classes)
+            classes.append(label.strip())
+        labels[network.index(name)] = places[folded(label)]
+    return network.replace(labels=labels, classes=classes)

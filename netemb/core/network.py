@@ -222,6 +222,11 @@ class Network:
         hint = f"Close names: {listed(map(repr, close))}." if close else f"Names look like {self.names[0]!r}."
         raise InputError(f"No node is named {text!r}. {hint}")
 
+    def title(self, name: str) -> str:
+        """The display name with the id, where they differ."""
+        shown = self.display_names[self.positions[name]]
+        return name if shown == name else f"{shown} ({name})"
+
     def neighbours(self, node: int) -> np.ndarray:
         return self.adjacency.indices[self.adjacency.indptr[node] : self.adjacency.indptr[node + 1]]
 

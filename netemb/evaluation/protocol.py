@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from netemb.core.network import UNKNOWN
+from netemb.core.network import UNKNOWN, Network
 from netemb.evaluation import scores
 from netemb.evaluation.links import HeldOutCurves, held_out_precision, held_out_scores
 from netemb.evaluation.reconstruction import Reconstruction, reconstruct
 from netemb.evaluation.scores import Score
+from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Parts
 from netemb.features.linear import linear_probabilities, standard_rows
 from netemb.models.base import Model
-from netemb.models.outputs import Outputs
+from netemb.models.outputs import Outputs, Predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,19 +62,21 @@ class _Scoring:
         """The few-labels task, where some true labels were hidden."""
         visible, hidden = self.parts.visible, self.parts.hidden_labels
         self.found.hidden_labels = hidden if self.outputs.predictions else None
-        if (seen := visible.labels) is None or not (hidden != UNKNOWN).any() or self.parts.held_out:
+        if visible.labels is None or not (hidden != UNKNOWN).any() or self.parts.held_out:
             return
-        if self.outputs.predictions:
-            self.scores |= scores.few_labels(
-                self.outputs.predictions.proba, seen, hidden, "The model's own predictions"
-            )
+        if own := self.outputs.predictions:
+            self.scores |= scores.few_labels(own, hidden, "The model's own predictions")
         elif self.outputs.embedding:
-            proba = linear_probabilities(standard_rows(self.outputs.embedding.vectors), seen, len(visible.classes))
-            self.scores |= scores.few_labels(proba, seen, hidden, "Logistic regression on the embedding")
-        if self.model.rival and (floor := self.model.rival().fit(visible).outputs().predictions):
+            found = regressed(self.outputs.embedding.vectors, visible)
+            self.scores |= scores.few_labels(found, hidden, "Logistic regression on the embedding")
+        if own and self.model.rival and (floor := self.model.rival().fit(visible).outputs().predictions):
             name = self.model.rival.title.lower()
-            for key, score in scores.few_labels(floor.proba, seen, hidden, "").items():
+            for key, score in scores.few_labels(replace(floor, ranked=own.ranked), hidden, "").items():
                 self.scores[key] = replace(self.scores[key], floor=score.value, floor_name=name)
+
+    def self_check(self) -> None:
+        if check := SelfCheck.of(self.outputs.predictions):
+            self.scores |= check.scores()
 
     def embedding(self) -> None:
         """Classification and clustering."""
@@ -100,12 +103,27 @@ class _Scoring:
             self.scores["reconstruction"], self.found.reconstruction = found.score, found
 
 
+def regressed(embedding: np.ndarray, visible: Network) -> Predictions:
+    """What a model that gives only an embedding is scored on, when some labels are hidden."""
+    assert visible.labels is not None
+    with threadpool_limits(1):
+        proba = linear_probabilities(standard_rows(embedding), visible.labels, len(visible.classes))
+    return Predictions(proba, visible.classes, visible.labels)
+
+
 def evaluate(
     model: Model, outputs: Outputs, parts: Parts, checkpoint: Callable[[], None], n_jobs: int = 1
 ) -> tuple[dict[str, Score], Evaluation]:
     """`checkpoint` is called between stages, and may raise to end the run."""
     run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs)
-    for stage in (run.held_out_links, run.predictions, run.embedding, run.communities, run.reconstruction):
+    for stage in (
+        run.held_out_links,
+        run.predictions,
+        run.self_check,
+        run.embedding,
+        run.communities,
+        run.reconstruction,
+    ):
         checkpoint()
         # More threads only wait for each other on products this small, and each count rounds differently.
         with threadpool_limits(1):

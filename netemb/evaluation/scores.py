@@ -17,6 +17,7 @@ from sklearn.svm import SVC
 from netemb.core.labels import class_sizes, only_class
 from netemb.core.sampling import sample, sample_note
 from netemb.features.linear import linear_classifier, standard_rows
+from netemb.models.outputs import Predictions
 
 FOLDS = 10
 # Past these sizes a random sample is scored, so that scoring never dwarfs training.
@@ -25,6 +26,7 @@ MAX_LINEAR_NODES = 25_000
 MAX_KMEANS_NODES = 25_000
 MAX_CLASSES = 200
 CLUSTERS_WITHOUT_LABELS = 8
+LOWER_IS_BETTER = ("calibration_error",)
 
 TITLES = {
     "micro_f1": "Micro-F1",
@@ -32,6 +34,10 @@ TITLES = {
     "roc_auc": "ROC-AUC",
     "auc": "Held-out link AUC",
     "average_precision": "Average precision",
+    "cv_accuracy": "Self-check accuracy",
+    "cv_roc_auc": "Self-check ROC-AUC",
+    "cv_average_precision": "Self-check average precision",
+    "calibration_error": "Calibration error",
     "linear_accuracy": "Linear accuracy",
     "svm_accuracy": "SVM accuracy",
     "cluster_accuracy": "Clustering accuracy",
@@ -42,10 +48,14 @@ TITLES = {
 
 @dataclass(frozen=True)
 class Score:
+    """interval, floor_interval: 95% intervals, where the score has them."""
+
     value: float
     floor: float
     floor_name: str
     method: str
+    interval: tuple[float, float] | None = None
+    floor_interval: tuple[float, float] | None = None
 
 
 def majority_share(labels: np.ndarray) -> float:
@@ -128,18 +138,18 @@ def clustering(found: np.ndarray, labels: np.ndarray, method: str = "") -> dict[
     }
 
 
-def few_labels(proba: np.ndarray, seen: np.ndarray, hidden: np.ndarray, source: str) -> dict[str, Score]:
-    """Score predictions (n, classes) on the `hidden` labels alone. Both label arrays hold -1 elsewhere."""
-    nodes = np.flatnonzero(hidden >= 0)
-    truth, sizes = hidden[nodes], class_sizes(seen, proba.shape[1])
+def few_labels(predictions: Predictions, hidden: np.ndarray, source: str) -> dict[str, Score]:
+    """Score them on the `hidden` labels alone, which are -1 elsewhere."""
+    nodes, proba, sought = np.flatnonzero(hidden >= 0), predictions.proba, predictions.ranked_class
+    truth, sizes = hidden[nodes], class_sizes(predictions.seen, proba.shape[1])
     method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
     scores = {}
     guesses = (np.where(sizes > 0, proba[nodes], -1).argmax(axis=1), np.full(len(nodes), sizes.argmax()))
     for average in ("micro", "macro"):
         ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
         scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
-    # With one known class the predictions rank that class. With two, the rarer is the one sought.
-    if (sought := only_class(sizes)) is None and len(sizes) == 2:
+    # Of two classes, the one with fewer known labels, so that every model is scored on the same.
+    if sought is None and len(sizes) == 2:
         sought = int(sizes.argmin())
     if sought is not None and 0 < (wanted := truth == sought).mean() < 1:
         ranking = proba[nodes, sought]

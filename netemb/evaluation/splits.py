@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from netemb.core.errors import InputError
-from netemb.core.labels import labelled_by_column, labelled_by_list
+from netemb.core.labels import labelled_by_column, labelled_by_list, with_labels
 from netemb.core.network import UNKNOWN, Network
 
 TEST_SHARE, VALIDATION_SHARE = 0.10, 0.05
@@ -42,12 +42,14 @@ class Split:
     """known: the share of the labels left visible. hold_out_links: whether 15% of the links are hidden.
 
     column: a node column to take the classes from. given: (node, class) pairs that are the only labels shown.
+    added: (node, class) pairs that are shown besides, as a review found them.
     """
 
     known: float | None = None
     hold_out_links: bool = False
     column: str | None = None
     given: tuple[tuple[str, str], ...] = ()
+    added: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if self.known is not None and not 0 < self.known <= 1:
@@ -63,6 +65,8 @@ class Split:
             network, truth = labelled_by_list(network, self.given)
         if self.known is not None:
             network = hide_labels(network, self.known, random)
+        if self.added:
+            network = with_labels(network, self.added)
         if self.hold_out_links:
             network, held_out = hold_out_links(network, random)
         return Parts(network, truth, held_out)
@@ -72,6 +76,7 @@ class Split:
             f"classes from {self.column}": self.column is not None,
             f"{len(self.given):,} listed labels": bool(self.given),
             f"{(self.known or 0) * 100:g}% of labels": self.known is not None,
+            f"{len(self.added):,} added in review": bool(self.added),
             "links held out": self.hold_out_links,
         }
         return [phrase for phrase, applies in phrases.items() if applies]

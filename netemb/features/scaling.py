@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.special import ndtri
 from sklearn.preprocessing import normalize
 
 from netemb.core.attributes import Block
@@ -45,15 +46,20 @@ class Ranks:
     starts: np.ndarray
 
     @classmethod
-    def fit(cls, columns: Iterator[np.ndarray], width: int) -> "Ranks":
+    def fit(cls, columns: Iterator[np.ndarray], width: int, normal: bool = False) -> "Ranks":
+        """`normal` gives centred normal scores instead, which keep a column's extremes apart."""
         knots, scores = [np.empty(0)], [np.empty(0, np.float32)]
         limit = max(MIN_COLUMN_KNOTS, MAX_KNOTS // max(width, 1))
         for values in columns:
             distinct, counts = np.unique(values, return_counts=True)
             ranks = np.cumsum(counts) - (counts - 1) / 2
-            is_sparse = np.count_nonzero(values) < len(values) / 2
-            ranks -= ranks[distinct == 0][0] if is_sparse else (len(values) + 1) / 2
-            ranks /= np.sqrt(counts @ ranks**2 / len(values))
+            if normal:
+                ranks = ndtri(ranks / (len(values) + 1))
+                ranks -= counts @ ranks / len(values)
+            else:
+                is_sparse = np.count_nonzero(values) < len(values) / 2
+                ranks -= ranks[distinct == 0][0] if is_sparse else (len(values) + 1) / 2
+                ranks /= np.sqrt(counts @ ranks**2 / len(values))
             spaced = np.linspace(0, len(distinct) - 1, min(limit, len(distinct))).round().astype(int)
             # A common value is a step, which interpolation would smear over its neighbours.
             steps = np.flatnonzero(counts > max(1, len(values) / limit))[:, None] + np.array([-1, 0, 1])

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from netemb.figures import theme
@@ -109,4 +110,31 @@ def round_scores(accuracies: Sequence[float]) -> go.Figure:
         xaxis=theme.axis("EM round", dtick=max(1, len(accuracies) // 8), zeroline=False),
         yaxis=theme.axis("Micro-F1", tickformat=".1%", range=[middle - reach, min(middle + reach, 1.002)]),
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
+    )
+
+
+def reliability_chart(bins_by_model: Mapping[str, pd.DataFrame], label: str) -> go.Figure:
+    diagonal = {"x": [0, 1], "y": [0, 1], "mode": "lines", "line": {"color": theme.GREY, "width": 1, "dash": "dot"}}
+    traces = [diagonal | {"showlegend": False, "hoverinfo": "skip"}]
+    for (name, bins), colour in zip(bins_by_model.items(), theme.MODEL_COLOURS, strict=False):
+        traces.append(_line(name, bins.probability, bins.observed, colour) | {"mode": "lines+markers"})
+    shares = {"tickformat": ".0%", "range": [-0.03, 1.03], "zeroline": False}
+    return theme.figure(
+        traces,
+        280,
+        xaxis=theme.axis(f"Probability given to {theme.plain(label, 30)}", **shares),
+        yaxis=theme.axis("Share that was so", **shares),
+    )
+
+
+def review_curve(precisions: np.ndarray, cases: int) -> go.Figure:
+    """The precision to expect at each length of list, with the chosen one marked."""
+    lengths = np.unique(np.geomspace(1, len(precisions), 200).round().astype(int))
+    mark = {"x": [cases], "y": [precisions[cases - 1]], "name": "Chosen", "marker": {"size": 10, "color": theme.ACCENT}}
+    return theme.figure(
+        [_line("Precision", lengths, precisions[lengths - 1], theme.MODEL_COLOURS[0]), mark | {"mode": "markers"}],
+        280,
+        xaxis=theme.axis("Cases reviewed, the likeliest first", **_log_ticks(len(precisions))),
+        yaxis=theme.axis("Precision to expect", tickformat=".0%", range=[0, 1.04]),
+        showlegend=False,
     )

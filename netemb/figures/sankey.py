@@ -41,10 +41,14 @@ def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
         flows[("none", "start"), ("none", name), theme.GREY] = share
 
     order = list(nodes)
-    drawn = [(start, end, colour, share) for (start, end, colour), share in flows.items() if share > 1e-4]
+    drawn = [
+        (start, end, colour, share)
+        for (start, end, colour), share in flows.items()
+        if share > 1e-4 * trace.classes.share.sum()
+    ]
     diagram = {
         "type": "sankey",
-        "valueformat": ".1%",
+        "valueformat": ".3~p",
         "textfont": {"size": 12, "shadow": "none"},
         "node": {
             "label": [theme.plain(caption, 22) for caption, _ in nodes.values()],

@@ -15,7 +15,13 @@ def _named_ticks(names: Sequence[str], longest: int = 22) -> dict[str, Any]:
 
 
 def bars(
-    names: Sequence[str], values: Any, colours: Sequence[str], across: str, down: str, form: str = ","
+    names: Sequence[str],
+    values: Any,
+    colours: Sequence[str],
+    across: str,
+    down: str,
+    form: str = ",",
+    longest: int = 26,
 ) -> go.Figure:
     """Horizontal bars, the first on top, each with its value in the d3 format `form`."""
     trace = {
@@ -33,7 +39,7 @@ def bars(
         [trace],
         max(140, 70 + 26 * len(names)),
         xaxis=theme.axis(across, showticklabels=False, range=[0, 1.2 * max(*values, 1e-9)]),
-        yaxis=theme.axis(down, autorange="reversed", showgrid=False, **_named_ticks(names, 26)),
+        yaxis=theme.axis(down, autorange="reversed", showgrid=False, **_named_ticks(names, longest)),
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
     )
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from netemb.core.digits import percent
 from netemb.figures import theme
 from netemb.models.outputs.traces import Trace
 
@@ -17,6 +18,11 @@ DASHES = {
     "alike in role": "9px,4px,2px,4px",
     "alike in content": "2px,4px",
     "alike in surroundings": "6px,5px",
+    "alike in profile": "3px,3px",
+    "alike in linear score": "10px,3px,2px,3px,2px,3px",
+    "incoming links": "22px,3px",
+    "outgoing links": "18px,3px,3px,3px",
+    "negative links in common": "7px,9px",
 }
 OTHER_DASH = "16px,4px,2px,4px,2px,4px"
 NODE_SIZE = 17
@@ -122,7 +128,7 @@ def _actors(
     across, down = zip(*places.values(), strict=True)
     crowded = len(set(across)) > 4
     captions = [
-        theme.plain(actor.title, 18) + (f"  <b>{shares[name]:.1%}</b>" if name in shares else "")
+        theme.plain(actor.title, 18) + (f"  <b>{percent(shares[name])}</b>" if name in shares else "")
         if x in (0, 1) or not crowded
         else ""
         for name, actor, x in zip(places, cast, across, strict=True)

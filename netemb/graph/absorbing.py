@@ -9,9 +9,6 @@ from scipy import sparse
 
 from netemb.graph.products import product
 
-# Scales are fitted to estimates raised to this power, and then applied at this strength.
-SHARPNESS, SCALE_STRENGTH = 2, 0.3
-
 
 def one_hot(labels: np.ndarray, n_classes: int) -> np.ndarray:
     return (labels[:, None] == np.arange(n_classes)).astype(float)
@@ -27,14 +24,39 @@ def propagate(
     """
     estimate, factor = clamped, (damping * free).astype(clamped.dtype)
     for taken in range(1, max_steps + 1):
-        before, estimate = estimate, product(steps, estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
-        estimate *= factor
-        estimate += clamped
+        before, estimate = estimate, _step(steps, estimate, factor, clamped)
         if tolerance and taken % 5 == 0:
             typical = np.sum(estimate, where=free) / max(np.count_nonzero(free), 1)
             if np.abs(estimate - before).max() <= tolerance * typical and _reached(estimate) == _reached(before):
                 break
     return estimate, taken
+
+
+def rough_estimate(
+    steps: sparse.csr_array, clamped: np.ndarray, free: np.ndarray, damping: float, length: int
+) -> np.ndarray:
+    """`propagate` for (n, folds, c) in `length` steps, with what later ones would add taken as a geometric series.
+
+    Steps go in pairs, as a walk between two kinds of node arrives only at every other one.
+    """
+    factor, estimates = (
+        (damping * free).astype(clamped.dtype),
+        [propagate(steps, clamped, free, damping, length - 4)[0]],
+    )
+    for _ in range(2):
+        estimates.append(_step(steps, _step(steps, estimates[-1], factor, clamped), factor, clamped))
+    before, last = np.diff([estimate.sum(axis=(0, 2), dtype=float) for estimate in estimates], axis=0)
+    ratio = np.clip(last / np.maximum(before, 1e-30), 0, damping**2)
+    gain = np.subtract(estimates[2], estimates[1], out=estimates[1]).clip(min=0, out=estimates[1])
+    gain *= (ratio / (1 - ratio))[:, None]
+    return np.add(estimates[2], gain, out=gain)
+
+
+def _step(steps: sparse.csr_array, estimate: np.ndarray, factor: np.ndarray, clamped: np.ndarray) -> np.ndarray:
+    estimate = product(steps, estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
+    estimate *= factor
+    estimate += clamped
+    return estimate
 
 
 def _reached(estimate: np.ndarray) -> int:
@@ -85,26 +107,3 @@ def _push(
             for entry in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
                 moved[np.uint64(members[entry])] += damping * mass * chances[entry]
     return links
-
-
-def normalised(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:
-    """Rows scaled to sum to 1. A row with no evidence gets the class proportions."""
-    totals = evidence.sum(axis=-1, keepdims=True)
-    return np.where(totals > 0, evidence / np.where(totals > 0, totals, 1), proportions)
-
-
-def class_scales(evidence: np.ndarray, proportions: np.ndarray) -> np.ndarray:
-    """(c,) factors that bring the predictions part of the way to the known labels' proportions.
-
-    A class with well-linked known nodes would otherwise spread too far. Going the whole way would
-    force on everyone the chance proportions of a small sample.
-    """
-    rows = evidence[evidence.sum(axis=1) > 0]
-    scales = np.ones(len(proportions))
-    if not len(rows):
-        return scales
-    rows = (rows / rows.max(axis=1, keepdims=True)).astype(float) ** SHARPNESS
-    for _ in range(20):
-        found = scales * (rows.T @ (1 / (rows @ scales))) / len(rows)
-        scales *= np.clip(np.divide(proportions, found, out=np.ones_like(found), where=found > 0), 0.5, 2)
-    return scales ** (SCALE_STRENGTH / SHARPNESS)

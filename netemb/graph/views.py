@@ -75,6 +75,18 @@ def view_stream(seed: int, view: str) -> np.random.Generator:
     return np.random.default_rng([seed, *view.encode()])
 
 
+def common_end_graph(name: str, view: str, links: sparse.csr_array, random: np.random.Generator) -> Graph:
+    """Joins the rows that have a column in common, by way of that column."""
+    count = links.shape[0]
+    both_sides = sparse.block_array([[None, links], [links.T, None]], format="csr")
+    both_sides.indices, both_sides.indptr = sparse.safely_cast_index_arrays(both_sides, np.int32)
+    met, hops, via = neighbourhood(both_sides, 2, Budget.of(count).further_neighbours, random)
+    kept = (hops == 2) & (met.indices < count)
+    starts = np.append(0, np.cumsum(np.bincount(entry_rows(met)[kept], minlength=count))).astype(np.int32)
+    steps = sparse.csr_array((met.data[kept], met.indices[kept], starts), shape=links.shape)
+    return Graph(name, view, transitions(steps), hops[kept], via[kept] - count)
+
+
 def role_graph(links: sparse.csr_array, random: np.random.Generator) -> Graph:
     count = min(Budget.of(links.shape[0]).role_neighbours, math.isqrt(links.shape[0]))
     nearest, distances = alike_in_role(links, count, random)

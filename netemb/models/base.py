@@ -50,6 +50,7 @@ class Model(BaseEstimator):
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     node_limit: ClassVar[int | None] = None
     uses_labels: ClassVar[bool] = False
+    reads_negative_links: ClassVar[bool] = False
     link_rule: ClassVar[str] = "cosine similarity"
     # A simple model whose scores are the floor for this one's predictions.
     rival: ClassVar["type[Model] | None"] = None
@@ -159,7 +160,7 @@ class Model(BaseEstimator):
         )
 
     def fit(self, network: Network, y: Any = None, *, listener: Listener | None = None) -> Self:
-        """Learn from a network of n nodes, without its negative links, and return the model.
+        """Learn from a network of n nodes, and return the model.
 
         y: (n,) labels in place of the network's own: class indices with -1 for unknown, or class names with None.
         listener: hears each Step, and may raise to end the fit.
@@ -176,11 +177,16 @@ class Model(BaseEstimator):
         self.settings()
         if reason := self.refusal(network):
             raise InputError(reason)
-        network = network.without_negative_links()
+        network = self.as_read(network)
         self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
         if self.can_diverge() and (failure := collapse(self.embedding_, network)):
             raise TrainingError(f"{self.title} failed. {failure} Lower the learning rate.")
         return self
+
+    @classmethod
+    def as_read(cls, network: Network) -> Network:
+        """Without its negative links, unless the model knows them for what they are."""
+        return network if cls.reads_negative_links else network.without_negative_links()
 
     @classmethod
     def can_diverge(cls) -> bool:

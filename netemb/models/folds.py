@@ -1,88 +1,67 @@
-"""The label estimates that Algorithm 1 iterates on, made for five held-out folds at once."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""The known labels in five folds, so that each can be estimated without itself."""
 
 import numpy as np
 from scipy import sparse
 
 from netemb.core.budget import Budget
-from netemb.core.labels import class_sizes, only_class
+from netemb.core.labels import class_sizes
 from netemb.core.matrices import with_values
-from netemb.graph.absorbing import SHARPNESS, class_scales, normalised, one_hot, propagate
+from netemb.graph.absorbing import one_hot, rough_estimate
 
 FOLDS = 5
 ALL_LABELS = FOLDS
+# Unknown nodes that stand for the rest in a ranking: this many, or as many as are known.
+MIN_BACKGROUND = 2_000
 
 
-class KnownLabels:
-    """The known labels, whole and with each of five stratified folds held out."""
+class Folds:
+    """The cases are the nodes whose targets a model learns from and is checked on: the known ones and their classes.
 
-    def __init__(self, labels: np.ndarray, n_classes: int, random: np.random.Generator) -> None:
-        self.nodes = np.flatnonzero(labels >= 0)
-        self.classes = labels[self.nodes]
-        self.proportions = class_sizes(labels, n_classes) / len(self.nodes)
-        self.one_class = only_class(self.proportions) is not None
+    In a ranking the target is 1 for the `ranked` class and 0 for the rest, which a sample of unknown nodes joins.
+    folds: (n,), each case's stratified fold, and ALL_LABELS for the other nodes.
+    """
+
+    def __init__(self, labels: np.ndarray, n_classes: int, ranked: int | None, random: np.random.Generator) -> None:
+        self.labels, self.n_classes, self.ranked, self.unknown = labels, n_classes, ranked, labels < 0
+        self.cases, sizes = np.flatnonzero(~self.unknown), class_sizes(labels, n_classes)
+        self.proportions = sizes / sizes.sum()
+        if ranked is not None:
+            background = random.permutation(np.flatnonzero(self.unknown))[: max(MIN_BACKGROUND, sizes.sum())]
+            self.cases = np.union1d(self.cases, background)
+        self.targets = labels[self.cases] if ranked is None else (labels[self.cases] == ranked).astype(int)
+        self.target_sizes = np.bincount(self.targets, minlength=n_classes if ranked is None else 2)
         self.folds = np.full(len(labels), ALL_LABELS, np.int8)
-        by_class = self.nodes[np.lexsort((random.random(len(self.nodes)), self.classes))]
-        self.folds[by_class] = np.arange(len(by_class)) % FOLDS
-        self.unknown = labels < 0
+        by_target = self.cases[np.lexsort((random.random(len(self.cases)), self.targets))]
+        self.folds[by_target] = np.arange(len(by_target)) % FOLDS
         # (n, folds + 1, c), and which of those rows are free to change.
         self.clamped = np.repeat(one_hot(labels, n_classes).astype(np.float32)[:, None], FOLDS + 1, axis=1)
-        self.clamped[self.nodes, self.folds[self.nodes]] = 0
+        self.clamped[self.cases, self.folds[self.cases]] = 0
         self.free = self.clamped.sum(axis=2, keepdims=True) == 0
 
     def estimate(self, steps: sparse.csr_array, damping: float) -> np.ndarray:
         """(n, folds + 1, c): eq. 3 in one view, for every fold at once."""
         chances, length = with_values(steps, steps.data.astype(np.float32)), Budget.of(len(self.folds)).rough_steps
-        return propagate(chances, self.clamped, self.free, damping, length)[0]
+        estimate = rough_estimate(chances, self.clamped, self.free, damping, length)
+        # A fold that holds more of a class out would count against that very class.
+        sizes = self.clamped.sum(axis=0)
+        left = sizes / np.maximum(sizes.sum(axis=1, keepdims=True), 1)
+        estimate *= np.divide(self.proportions, left, out=np.ones_like(left), where=left > 0)
+        return estimate
 
     def held_out(self, estimate: np.ndarray) -> np.ndarray:
-        """(known, c): each known node's estimate from the fold that left it out."""
-        return estimate[self.nodes, self.folds[self.nodes]]
+        """(n, c): each node's estimate from the fold that left it out."""
+        return estimate[np.arange(len(estimate)), self.folds]
 
-    def scales(self, evidence: np.ndarray) -> np.ndarray:
-        return class_scales(evidence[self.unknown], self.proportions)
+    def for_targets(self, evidence: np.ndarray) -> np.ndarray:
+        """From a column for each class to one for each target. Nothing is evidence for the rest of a ranking."""
+        if self.ranked is None:
+            return evidence
+        return np.stack([np.zeros_like(evidence[..., 0]), evidence[..., self.ranked]], axis=-1)
 
-    def sharpened(self, evidence: np.ndarray) -> np.ndarray:
-        """A long walk's estimates are far flatter than their accuracy warrants."""
-        return normalised(normalised(evidence, self.proportions) ** SHARPNESS, self.proportions)
-
-    def likelihood(self, estimate: np.ndarray) -> np.ndarray:
-        """(known,): how much a view's held-out estimate favours each known label, as a multiple of chance's."""
-        held_out, own = self.held_out(estimate), (np.arange(len(self.nodes)), self.classes)
-        if self.one_class:
-            # Every label is right, so what counts is reaching the held-out nodes more than the rest.
-            typical = estimate[self.unknown, :FOLDS, self.classes[0]].mean() if self.unknown.any() else 1
-            return held_out[own] / max(typical, 1e-12)
-        scaled = held_out * self.scales(estimate[:, ALL_LABELS])
-        return self.sharpened(scaled)[own] / self.proportions[self.classes]
-
-
-@dataclass(frozen=True)
-class Mix:
-    """Eq. 6 for every fold: evidence (n, folds + 1, c), already multiplied by the class scales."""
-
-    known: KnownLabels
-    evidence: np.ndarray
-
-    @classmethod
-    def of(cls, known: KnownLabels, estimates: Sequence[np.ndarray], weights: np.ndarray) -> "Mix":
-        evidence = np.zeros_like(estimates[0])
-        for weight, estimate in zip(weights, estimates, strict=True):
-            evidence += np.float32(weight) * estimate
-        evidence *= known.scales(evidence[:, ALL_LABELS])
-        return cls(known, evidence)
-
-    def beliefs(self) -> np.ndarray:
-        """(n, folds + 1, c): what S is trained against. With one class known, the other column is the rest."""
-        if self.known.one_class:
-            influence = self.evidence.sum(axis=2, keepdims=True).clip(0, 1)
-            return np.concatenate([influence, 1 - influence], axis=2)
-        by_fold = [self.known.sharpened(self.evidence[:, fold]).astype(np.float32) for fold in range(FOLDS + 1)]
-        return np.stack(by_fold, axis=1)
-
-    def predictions(self) -> np.ndarray:
-        """(n,): a class for each node, with each known node predicted from the other folds."""
-        evidence = self.evidence[np.arange(len(self.evidence)), self.known.folds]
-        return normalised(evidence, self.known.proportions).argmax(axis=1)
+    def sample(self, limit: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """About `limit` places among the cases, with small classes whole, and how many cases each stands for."""
+        most = len(self.cases) if len(self.cases) <= limit else max(20, limit // len(np.unique(self.targets)))
+        order = np.lexsort((random.random(len(self.cases)), self.targets))
+        starts = np.cumsum(self.target_sizes) - self.target_sizes
+        taken = np.sort(order[np.arange(len(order)) - starts[self.targets[order]] < most])
+        return taken, np.maximum(self.target_sizes / most, 1)[self.targets[taken]]

@@ -30,7 +30,9 @@ class Parameter:
                 raise InputError(f"{name} must be true or false, not {value!r}.")
             return bool(value)
         if self.kind is str:
-            if value not in self.choices:
+            if not self.choices and not isinstance(value, str):
+                raise InputError(f"{name} must be a name in quotes, not {value!r}.")
+            if self.choices and value not in self.choices:
                 raise unknown(name, value, self.choices)
             return value
         if self.kind is tuple:
@@ -49,6 +51,8 @@ class Parameter:
             return _SWITCH_WORDS.get(text.lower(), text)
         if self.kind is tuple:
             return tuple(name.strip() for name in text.split(",") if name.strip())
+        if self.kind is str and not self.choices:
+            return text
         try:
             return self.kind(text.lower())
         except ValueError:

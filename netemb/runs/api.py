@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,9 @@ from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
 from netemb.datasets.loading import is_name, read_and_warn
 from netemb.evaluation.communities import find_communities
+from netemb.evaluation.review import Review, review
 from netemb.evaluation.scores import Score
+from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Split
 from netemb.io.exports import formats as exports
 from netemb.io.exports.tables import spreadsheet_csv
@@ -24,18 +26,22 @@ from netemb.maps.cache import map_now
 from netemb.maps.projections import MAX_FITTED
 from netemb.models import DEFAULT_MODEL, model_class
 from netemb.models.base import Model
+from netemb.models.outputs import Predictions
+from netemb.models.outputs.explainer import Explainer
 from netemb.models.outputs.traces import Trace
 from netemb.runs.applying import apply, fitted_model
 from netemb.runs.changes import Changes
 from netemb.runs.exporting import RunExporter
 from netemb.runs.folder import RUN_FILES, read_folder
-from netemb.runs.predictions import explainer, trace_table
+from netemb.runs.predictions import explainer, named, own_links, scored_predictions, trace_table
+from netemb.runs.report import case_report
 from netemb.runs.result import Result, Source
+from netemb.runs.reviewing import reviewed_spec
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
-EXPORTS = (*exports.FORMATS, "trace")
+EXPORTS = (*exports.FORMATS, "trace", "report")
 
 
 @dataclass(frozen=True)
@@ -69,13 +75,33 @@ class Run:
         vectors = None if outputs.predictions else self.embedding
         return find_communities(self.network.without_negative_links().links, vectors)
 
+    @cached_property
+    def _scored(self) -> Predictions:
+        return scored_predictions(self.result, self.network)[0]
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return explainer(self.result, self.network)
+
     @property
     def predictions(self) -> pd.DataFrame | None:
         """node, known, predicted, probability. With one class known the last two are blank, and `influence` ranks."""
-        if not self.result.outputs.predictions:
+        if not self.result.record.has("predictions"):
             return None
-        table = self.result.predictions.table(self.network.names)
+        table = named(self._scored.table(self.network.names), self.network)
         return table.reindex(columns=[*dict.fromkeys(["node", "known", "predicted", "probability", *table.columns])])
+
+    @property
+    def reliability(self) -> pd.DataFrame | None:
+        """model, probability, observed, cases: the self-check's reliability chart, for this model and its rival."""
+        if not (check := SelfCheck.of(self.result.outputs.predictions)) or not (found := check.reliabilities()):
+            return None
+        return pd.concat(found, names=["model"]).reset_index("model").reset_index(drop=True)
+
+    @property
+    def importances(self) -> pd.DataFrame:
+        """column, importance: how much each column of the profiles mattered overall."""
+        return self._explainer.importances
 
     @property
     def scores(self) -> dict[str, Score]:
@@ -108,24 +134,49 @@ class Run:
         Store().save(self.result, self.network)
 
     def explain(self, node: object, exact: bool = False) -> Trace:
-        return explainer(self.result, self.network).explain(node, exact)
+        return self._explainer.explain(node, exact)
+
+    def links_of(self, node: object) -> pd.DataFrame:
+        """The node's own links, the latest first: direction, node, its known label, weight, time, type."""
+        return own_links(self.network, self.network.index(node), self._scored).reset_index(drop=True)
+
+    def review(self, cases: int | None = None, base_rate: float | None = None, label: str | None = None) -> Review:
+        """The `precision` and `recall` to expect among the `cases` likeliest unknown nodes. Print it for a sentence.
+
+        base_rate: the class's share of the unknown nodes. Without it the known labels count as a fair sample.
+        label: the class to look for, by default the rarer of two.
+        """
+        return review(self._scored, cases, base_rate, label)
+
+    def with_labels(self, labels: Mapping[str, str]) -> "Run":
+        """This run trained again, with these {node: class} known too. A ranking stays one."""
+        spec = reviewed_spec(self.result, self.network, labels)
+        return replace(self, result=run(spec, self.network, self.result.record.source))
 
     def export(self, format: str, path: str | os.PathLike[str], projection: str = "PCA", node: object = None) -> str:
-        """Write one of EXPORTS, and return a sentence on how it wrote the names. A trace needs its `node`."""
+        """Write one of EXPORTS, and return a sentence on how it wrote names. A trace or report needs its `node`."""
         if format not in EXPORTS:
             raise unknown("format", format, EXPORTS)
         check_output(Path(path), [*self.inputs, *self.result.record.source.files])
         methods = {method.casefold().replace("-", ""): method for method in MAX_FITTED}
         if (method := methods.get(projection.casefold().replace("-", ""))) is None:
             raise unknown("projection", projection, MAX_FITTED)
+        if format in ("trace", "report") and node is None:
+            raise InputError(f"Say which node's {format} to export.")
         if format == "trace":
-            if node is None:
-                raise InputError("Say which node's trace to export.")
-            content, names = spreadsheet_csv(trace_table(self.explain(node, exact=True))), exports.TRACE_NAMES
+            content, names = (
+                spreadsheet_csv(trace_table(self.explain(node, exact=True), self.network)),
+                exports.TRACE_NAMES,
+            )
+        elif format == "report":
+            content, names = (
+                case_report(self.result, self.network, self.explain(node, exact=True), self.importances),
+                "Names are exact.",
+            )
         else:
             chosen = exports.FORMATS[format]
-            if chosen.needs:
-                self.result.needs(getattr(self.result.outputs, chosen.needs), chosen.needs)
+            if not self.result.record.has(chosen.needs):
+                self.result.needs(None, str(chosen.needs))
             if reason := chosen.refusal(self.network):
                 raise InputError(reason)
             exporter = RunExporter(self.result, self.network, lambda: map_now(self.result, method))

@@ -15,6 +15,7 @@ from netemb.models import model_class
 from netemb.models.outputs import Predictions
 from netemb.runs.changes import LISTED, Changes
 from netemb.runs.command import retraining
+from netemb.runs.predictions import as_fitted
 from netemb.runs.result import Fitted, Record, Result, Source
 from netemb.runs.runner import scored
 
@@ -54,7 +55,7 @@ def apply(
 
     parts = _parts(spec.split, spec.seed, result.outputs.predictions, Growth(network, later))
     earlier = spec.split.apply(network, spec.seed).visible if spec.split.hold_out_links else network
-    growth = Growth(*(_as_read_by(fitted, version) for version in (earlier, parts.visible)))
+    growth = Growth(*(as_fitted(result, version) for version in (earlier, parts.visible)))
     spec = replace(
         spec, network=later.hash, split=replace(spec.split, hold_out_links=False), applied_from=result.record.id
     )
@@ -85,18 +86,15 @@ def _with_layers(growth: Growth, needed: list[str]) -> tuple[Network, list[str]]
     return later.replace(layers=later.layers | {name: growth.carried(before.layers[name]) for name in missing}), [note]
 
 
-def _as_read_by(fitted: Fitted, network: Network) -> Network:
-    return network.without_negative_links().replace(attributes=fitted.schema.aligned(network))
-
-
 def _parts(split: Split, seed: int, earlier: Predictions | None, growth: Growth) -> Parts:
     """The model sees the labels that it saw before. If it saw all there were, it sees all there are now."""
     later = growth.after if split.column is None else labelled_by_column(growth.after, split.column)
     if earlier is None:
         return Split(split.known if len(later.known) else None).apply(later, seed)
     classes = {folded(name): name for name in earlier.classes}
+    listed_classes = {folded(label) for _, label in split.given}
     # A pasted list may speak of other classes than the network does.
-    if later.labels is None or (split.given and not classes.keys() <= set(map(folded, later.classes))):
+    if later.labels is None or not listed_classes <= set(map(folded, later.classes)):
         truth = None
     else:
         classes |= {folded(name): name for name in later.classes if folded(name) not in classes}
@@ -105,6 +103,8 @@ def _parts(split: Split, seed: int, earlier: Predictions | None, growth: Growth)
     seen = np.where(growth.is_new, UNKNOWN, earlier.seen[growth.origins])
     if truth is not None and len(later.known) and not split.given:
         seen = truth if split.known is None else np.where(seen == UNKNOWN, UNKNOWN, truth)
+    was_added = np.isin(growth.origins, [growth.before.positions.get(name, -2) for name, _ in split.added])
+    seen = np.where(was_added, earlier.seen[growth.origins], seen)
     if (seen == UNKNOWN).all():
         raise InputError("None of the labels that the run knew is left in this network. Train a new run.")
     return Parts(later.replace(labels=seen, classes=classes.values()), truth, None)
@@ -114,7 +114,7 @@ def _notes(growth: Growth, unused: list[str], earlier: Result, applied: Result) 
     notes, names = [], growth.after.names
     if unused and growth.after.blocks:
         notes.append(f"Attributes that the model never saw are not used ({len(unused):,}): {listed(unused, LISTED)}.")
-    if len(apart := np.flatnonzero(np.isinf(growth.distances(growth.after.links)))):
+    if len(apart := np.flatnonzero(np.isinf(growth.distances(growth.after.without_negative_links().links)))):
         basis = (
             "only their attributes place them" if growth.after.blocks else "the links say nothing of where they belong"
         )

@@ -36,6 +36,7 @@ def _training(record: Record) -> str:
     if split.column is not None:
         words.append(f"--predict-column={split.column}")
     words += [f"--label={name}={label}" for name, label in split.given]
+    words += [f"--add-label={name}={label}" for name, label in split.added]
     if split.hold_out_links:
         words.append("--hold-out-links")
     return shlex.join([*words, "--out", f"run-{record.id}"])

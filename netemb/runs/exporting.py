@@ -9,7 +9,7 @@ import pandas as pd
 from netemb.core.network import Network
 from netemb.io.exports.formats import Exporter
 from netemb.maps.cache import Map
-from netemb.runs.predictions import predictions
+from netemb.runs.predictions import named, predictions, scored_predictions
 from netemb.runs.result import Result
 
 
@@ -48,7 +48,8 @@ class RunExporter(Exporter):
         return self.nodes().join(pd.DataFrame(self.find_map().positions.astype(float), columns=["x", "y"]))
 
     def predictions(self) -> pd.DataFrame:
-        table, found = predictions(self.result, self.network), self.result.predictions
-        if found.ranked_class is not None:
-            return table
-        return table.join(pd.DataFrame(found.proba, columns=[f"P({name})" for name in found.classes]))
+        found, hidden = scored_predictions(self.result, self.network)
+        table = predictions(found, hidden, self.network)
+        if found.ranked_class is None:
+            table = table.join(pd.DataFrame(found.proba, columns=[f"P({name})" for name in found.classes]))
+        return named(table, self.network)

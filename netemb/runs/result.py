@@ -57,6 +57,10 @@ class Record:
     def title(self) -> str:
         return f"{self.spec.title}, seed {self.spec.seed}"
 
+    def has(self, output: str | None) -> bool:
+        """Whether that output can be exported. Predictions can wherever the run was scored on some."""
+        return output in (None, *self.outputs) or (output == "predictions" and "micro_f1" in self.scores)
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"spec": self.spec.to_json()}
 

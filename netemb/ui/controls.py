@@ -33,7 +33,7 @@ def callback(name: str, key: str, change: Change) -> Callable[[], None]:
 
 def _id(asked: str | None, options: Mapping[str, str]) -> str | None:
     """Someone who types an address may give a label for its id."""
-    by_label = [key for key, label in options.items() if label.casefold() == str(asked).casefold()]
+    by_label = [key for key, label in options.items() if asked is not None and label.casefold() == asked.casefold()]
     return asked if asked in options else by_label[0] if len(by_label) == 1 else None
 
 
@@ -43,17 +43,17 @@ def select(
     """options: labels by id, no two alike. The box is empty, and this is None, if `asked` is not among them."""
     chosen, ids = _id(asked, options), list(options)
     binding = bound(name, chosen, change, [*ids, *options.values(), str(chosen is None)])
-    st.selectbox(label, ids, ids.index(chosen) if chosen else None, options.__getitem__, **binding, **extra)
+    st.selectbox(label, ids, None if chosen is None else ids.index(chosen), options.__getitem__, **binding, **extra)
     return chosen
 
 
-def _view(name: str, label: str, options: Mapping[str, str]) -> str:
-    """A way of looking, which is the first unless the place says another."""
-    asked = getattr(place.here(), name)
+def _view(name: str, label: str, options: Mapping[str, str], usual: str | None = None) -> str:
+    """A way of looking, which is the usual or the first one unless the place says another."""
+    asked, usual = getattr(place.here(), name), _id(usual, options) or next(iter(options))
     if asked is not None and _id(asked, options) is None:
-        st.toast(text.literal(f"{label}: there is no {asked!r} here, so this is {next(iter(options.values()))}."))
+        st.toast(text.literal(f"{label}: there is no {asked!r} here, so this is {options[usual]}."))
         place.pin(**{name: place.Place.model_fields[name].default})
-    return _id(asked, options) or next(iter(options))
+    return _id(asked, options) or usual
 
 
 def view_select(name: str, label: str, options: Sequence[str] | Mapping[str, str], **extra: Any) -> str:
@@ -63,9 +63,11 @@ def view_select(name: str, label: str, options: Sequence[str] | Mapping[str, str
     return chosen
 
 
-def segments(name: str, label: str, options: Sequence[str] | Mapping[str, str], **extra: Any) -> str:
+def segments(
+    name: str, label: str, options: Sequence[str] | Mapping[str, str], usual: str | None = None, **extra: Any
+) -> str:
     labels = options if isinstance(options, Mapping) else {option: option for option in options}
-    chosen = _view(name, label, labels)
+    chosen = _view(name, label, labels, usual)
     binding = bound(name, chosen, labels=list(labels))
     st.segmented_control(
         label, labels, default=chosen, required=True, format_func=labels.__getitem__, **binding, **extra

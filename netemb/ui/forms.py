@@ -56,7 +56,8 @@ def _widget(model: str, name: str, value: Any, network: Network, change: control
     elif rule.kind is bool:
         controls.toggle(key, label, value is True, change, help=rule.help)
     elif rule.kind is str:
-        controls.select(key, label, {choice: choice for choice in rule.choices}, value, change, help=rule.help)
+        choices = [*kind().choices(name, network), *([] if rule.choices else [value])]
+        controls.select(key, label, {choice: choice or "(none)" for choice in choices}, value, change, help=rule.help)
     else:
         step = 1 if rule.kind is int else float(f"{getattr(kind(), name) / 5:.0e}") or 0.1
         form, limits = "%d" if rule.kind is int else "%g", f"From {rule.low:,} to {rule.high:,}."

@@ -44,12 +44,16 @@ class Place(BaseModel):
     first: str | None = None
     second: str | None = None
     degrees: str = "CCDF"
-    # Influence.
+    # Influence. marks: each as 'class index:node'. base_rate: in per cent.
     order: str | None = None
     what_if: tuple[str, ...] = ()
     were: str | None = None
     labels_from: str | None = None
     column: str | None = None
+    marks: tuple[str, ...] = ()
+    sought: str | None = None
+    base_rate: float | None = None
+    cases: int | None = None
     # Benchmark.
     grid: str = "own"
     networks: tuple[str, ...] = ("scipy-modules", "karate")
@@ -93,9 +97,10 @@ _OF_A_TRACE = ("what_if", "were")
 _BELONGS_TO = {
     "network": (
         *"run parked node group search colour hidden layout known order labels_from column".split(),
+        *"marks sought base_rate cases".split(),
         *_OF_A_TRACE,
     ),
-    "run": ("order", *_OF_A_TRACE),
+    "run": ("order", "marks", "sought", "labels_from", *_OF_A_TRACE),
     "node": _OF_A_TRACE,
     "order": _OF_A_TRACE,
     "grid": ("seeds", "metric"),

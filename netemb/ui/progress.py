@@ -57,7 +57,13 @@ def show_memory(models: Sequence[Model], network: Network) -> None:
 
 
 def offer_training(
-    specs: Sequence[Spec], network: Network, source: Source, label: str, key: str, then_open: bool = False
+    specs: Sequence[Spec],
+    network: Network,
+    source: Source,
+    label: str,
+    key: str,
+    then_open: bool = False,
+    with_memory: bool = True,
 ) -> None:
     """The one button that trains what a page lacks, or the progress of that training."""
     jobs = [job for spec in specs if (job := services.trainer().job(spec.id))]
@@ -70,7 +76,7 @@ def offer_training(
     models = [spec.build() for spec in specs]
     if refusal := next(filter(None, (model.machine_refusal(network) for model in models)), None):
         st.warning(text.literal(refusal))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", width="stretch" if with_memory else "content"):
         pressed = st.button(
             text.literal(label),
             key=f"train_{key}",
@@ -78,7 +84,7 @@ def offer_training(
             icon=":material/play_arrow:",
             disabled=bool(refusal),
         )
-        if not refusal:
+        if with_memory and not refusal:
             show_memory(models, network)
     if pressed:
         for spec in specs:

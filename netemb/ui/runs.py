@@ -115,13 +115,15 @@ def _scores(record: Record) -> None:
 
 
 def _settings(record: Record) -> None:
-    text.facts((name, setting_text(value) or "all") for name, value in record.spec.parameters)
+    text.facts(
+        (name, setting_text(value) or ("all" if value == () else "none")) for name, value in record.spec.parameters
+    )
     text.write(", ".join(f"{name} {version}" for name, version in record.versions.items()))
 
 
 def _export(record: Record, network: Network) -> None:
     result = services.result(record)
-    formats = {key: format.title for key, format in FORMATS.items() if format.needs in (None, *record.outputs)}
+    formats = {key: format.title for key, format in FORMATS.items() if record.has(format.needs)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = FORMATS[controls.view_select("format", "Format", formats, width=320)]
         is_placed = chosen.has_positions and "embedding" in record.outputs

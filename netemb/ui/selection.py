@@ -89,8 +89,7 @@ def find_nodes(network: Network, query: str) -> np.ndarray:
 
 
 def node_title(network: Network, node: int) -> str:
-    name, shown = network.names[node], network.display_names[node]
-    return name if shown == name else f"{shown} ({name})"
+    return network.title(network.names[node])
 
 
 def search_box(selection: Selection) -> None:

@@ -140,7 +140,7 @@ def score_tiles(scores: Mapping[str, Score], limit: int = 3) -> None:
     for column, key in zip(st.columns(limit), keys, strict=False):
         score = scores[key]
         with column.container(gap=None):
-            st.metric(TITLES[key], f"{score.value:.1%}", help=score.method)
+            st.metric(TITLES[key], f"{score.value:.1%}", help=text.literal(score.method))
             text.write(f"{score.floor_name} {score.floor:.1%}")
 
 

@@ -6,7 +6,7 @@ import netemb
 from netemb import InputError, Network
 from netemb.core.labels import classes_of
 from netemb.evaluation.splits import Split
-from netemb.io.readers.label_list import read_label_list
+from netemb.io.readers.label_list import list_text, read_label_list
 
 NETWORK = Network(
     np.eye(5, k=1),
@@ -26,13 +26,45 @@ NETWORK = Network(
         ('Node,Label\n"Smith, Bo",fraud\n7, fine', {"Smith, Bo": "fraud", "7": "fine"}),
         ("Cy Young\tfine\nAnn;fraud", {"Cy Young": "fine", "Ann": "fraud"}),
         ("Ann,7\n007,8", {"Ann": "7", "007": "8"}),
+        ("Confirmed suspects\nAnn\n7", {"Ann": "x", "7": "x"}),
+        ("Week's cases\nKunde;Ergebnis\nAnn;late\n7;paid", {"Ann": "late", "7": "paid"}),
+        ("Ann,2024-03-01\n7,01/03/2024\n007,3 Mar 2024", {"Ann": "x", "7": "x", "007": "x"}),
+        ("Ann 2024-03-01 10:30\nCy Young 2024-03-01 11:00", {"Ann": "x", "Cy Young": "x"}),
+        ("Ann\tC-10234\n007\tC-10781", {"Ann": "x", "007": "x"}),
+        ("Ann,Cy Young\n7,Cy Young", {"Ann": "x", "7": "x"}),
+        ("when,outcome,who,sum\n5.1.2024,fraud,Ann,12.5\n6.1.2024,fine,007,80.25", {"Ann": "fraud", "007": "fine"}),
+        ("Ann,-1\n007,1", {"Ann": "-1", "007": "1"}),
+        ("node,class\nAnn,2019\n007,2020", {"Ann": "2019", "007": "2020"}),
+        ("Cy Young fraud\nAnn fine", {"Cy Young": "fraud", "Ann": "fine"}),
     ],
 )
 def test_lists_as_people_paste_them(pasted, expected):
-    assert dict(read_label_list(pasted, NETWORK, "x")) == expected
+    assert dict(read_label_list(pasted, NETWORK, "x").pairs) == expected
 
 
-@pytest.mark.parametrize(("pasted", "named"), [("Ann\nZed\n07", "'Zed', '07'"), (" \n", "no known labels")])
+@pytest.mark.parametrize(
+    ("pasted", "missing"),
+    [
+        ("Ann\nZed\n07", ["Zed", "07"]),
+        ("Zed,fraud\nAnn,fraud", ["Zed"]),
+        ("Cy Yung\nAnn", ["Cy Yung"]),
+        ("08\nAnn", ["08"]),
+    ],
+)
+def test_names_that_match_nothing_are_set_apart_and_are_no_header(pasted, missing):
+    found = read_label_list(pasted, NETWORK, "x")
+    assert (found.missing, list(dict(found.pairs)), found.notes) == (missing, ["Ann"], [])
+
+
+def test_a_list_says_what_it_read_and_a_written_one_reads_back():
+    found = read_label_list("Who,Note,Seen\nAnn,a,2024-01-01\n7,b,2024-01-02", NETWORK, "x")
+    assert str(found).startswith("2 nodes in 2 classes")
+    assert [note.split()[-1] for note in found.notes] == ["header.", "dates."]
+    pairs = (("007", "2024"), ("7", "a; b"), ("Smith, Bo", "Ann"))
+    assert read_label_list(list_text(pairs), NETWORK, "x").pairs == pairs
+
+
+@pytest.mark.parametrize(("pasted", "named"), [("Zed\n07", "'07'"), (" \n", "no known labels")])
 def test_a_bad_list_is_refused_by_name(pasted, named):
     with pytest.raises(InputError, match=named):
         read_label_list(pasted, NETWORK, "x")

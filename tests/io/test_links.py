@@ -146,7 +146,9 @@ def test_no_model_takes_a_negative_link_for_a_tie(key, karate):
     foes = sparse.triu(sparse.random_array((34, 34), density=0.2, rng=0), 1) * (karate.adjacency.toarray() == 0)
     signed = Network(karate.adjacency - 9 * (foes + foes.T), labels=karate.labels)
     assert signed.n_links > karate.n_links + 50
-    assert np.array_equal(quick(key).fit(signed).embedding_, quick(key).fit(karate).embedding_)
+    # The influence model's other views read a negative link as what it is.
+    model = quick(key, **{"views": ("links", "structure")} if key == "influence" else {})
+    assert np.array_equal(model.fit(signed).embedding_, model.fit(karate).embedding_)
 
 
 def test_nor_do_the_scores(karate):

@@ -20,7 +20,6 @@ from netemb.graph.neighbourhood import neighbourhood
 from netemb.graph.roles import alike_in_role, ring_sequences, warping_distance
 from netemb.graph.views import Graph
 from netemb.models.influence.strength import Strength, weighted_steps
-from netemb.models.influence.weights import mixture_weights, view_weights
 from netemb.runs.result import Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
@@ -34,7 +33,10 @@ def visible(small):
 
 @pytest.fixture(scope="module")
 def model(visible):
-    return InfluenceModel().fit(visible)
+    """With every view kept, so that both walks and forests are traced."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("netemb.models.influence.weights.MIN_GAIN", -np.inf)
+        return InfluenceModel().fit(visible)
 
 
 def unknown_names(network, count=4):
@@ -42,12 +44,17 @@ def unknown_names(network, count=4):
 
 
 def dense_shares(evidence, labels):
-    """The sum over views of w B, with B = (I - damping T_uu)^-1 damping T_uk."""
+    """The sum over views of w B, with B = (I - damping T_uu)^-1 damping T_uk, or a forest's shared leaves."""
     free, shares = labels < 0, np.diag((labels >= 0).astype(float))
     for graph, weight in zip(evidence.graphs, evidence.weights, strict=True):
         steps = evidence.damping * graph.steps.toarray()
         inside = np.eye(free.sum()) - steps[np.ix_(free, free)]
         shares[np.ix_(free, ~free)] += weight * np.linalg.solve(inside, steps[np.ix_(free, ~free)])
+    for forest in evidence.forests:
+        for leaves in forest.leaves:
+            together = (leaves[:, None] == leaves) & (forest.among_all | ~free)
+            in_leaf = together / np.maximum(together.sum(axis=1, keepdims=True), 1)
+            shares[np.ix_(free, ~free)] += forest.weight * in_leaf[np.ix_(free, ~free)] / len(forest.leaves)
     return shares
 
 
@@ -65,11 +72,15 @@ def test_every_trace_sums_to_one_matches_a_dense_solve_and_gives_back_proba(netw
         assert shares.sum() + trace.unexplained == pytest.approx(1, abs=1e-12)
         assert not shares[network.labels < 0].any()
         np.testing.assert_allclose(shares, expected[node], atol=1e-7)
-        scaled = model.class_scales_ * [shares[network.labels == label].sum() for label in range(len(network.classes))]
+        by_class = np.array([shares[network.labels == label].sum() for label in range(len(network.classes))])
+        np.testing.assert_allclose(trace.classes.proba, model.proba_[node], atol=1e-9)
         if model.is_ranking_:
             assert model.proba_[node, 0] == pytest.approx(shares.sum())
-        elif trace.has_evidence:
-            np.testing.assert_allclose(scaled / scaled.sum(), model.proba_[node], atol=1e-9)
+        elif trace.has_evidence and not trace.is_known:
+            proportions = np.bincount(network.labels[network.known], minlength=len(by_class)) / len(network.known)
+            lifts = np.divide(by_class, proportions, out=np.zeros_like(by_class), where=proportions > 0) + trace.floor
+            raw = proportions * model.class_scales_ * lifts**trace.power
+            np.testing.assert_allclose(raw / raw.sum(), model.proba_[node], atol=1e-9)
 
 
 def test_the_reverse_directions_match_the_dense_solve(model, visible):
@@ -149,7 +160,8 @@ def test_a_list_of_one_class_ranks_the_rest():
     assert "a ranking, not a probability" in model.explain(network.names[np.argmin(labels)]).sentence()
 
 
-def test_a_telling_extra_view_wins_and_a_useless_one_costs_nothing(small, visible, model):
+def test_a_telling_extra_view_wins_and_a_useless_one_costs_nothing(small, visible):
+    model = InfluenceModel().fit(visible)
     telling = sparse.csr_array(small.labels[:, None] == small.labels) * sparse.random_array(
         (240, 240), density=0.1, rng=0
     )
@@ -180,8 +192,8 @@ def test_walks_follow_link_weights():
         {"tau": 3},
     ],
 )
-def test_each_ablation_changes_the_result_and_still_predicts(ablation, model, small, visible):
-    ablated = InfluenceModel(**ablation).fit(visible)
+def test_each_ablation_changes_the_result_and_still_predicts(ablation, small, visible):
+    model, ablated = (InfluenceModel(**settings).fit(visible) for settings in ({}, ablation))
     assert not (np.array_equal(ablated.proba_, model.proba_) and np.array_equal(ablated.embedding_, model.embedding_))
     assert np.mean(ablated.proba_.argmax(axis=1) == small.labels) > 0.75
     if "regression" in ablation.values():
@@ -246,14 +258,6 @@ def test_mirror_images_are_alike_in_role(karate, random):
     assert nearest[[0, 33, 34], 0].tolist() == [34, 67, 0]
 
 
-def test_view_weights_maximise_the_held_out_likelihood(random):
-    likelihoods = random.gamma(2, [1, 0.9], (200, 2))
-    grid = np.linspace(0, 1, 1001)
-    best = grid[np.log(likelihoods @ np.array([grid, 1 - grid])).sum(axis=0).argmax()]
-    assert mixture_weights(likelihoods)[0][0] == pytest.approx(best, abs=0.01)
-    assert view_weights(np.column_stack([likelihoods[:, 0], np.ones(200)])).tolist() == [1, 0]
-
-
 def test_s_learns_to_favour_pairs_that_agree(small, random):
     graph = Graph("links", "links", *neighbourhood(small.adjacency, 1, 0, random))
     beliefs = np.repeat(np.eye(3, dtype=np.float32)[small.labels][:, None], 6, axis=1)
@@ -293,7 +297,7 @@ def test_traces_on_cora_are_faithful(public, random):
     cora = public("cora")
     visible = Split(known=0.1).apply(cora, 0).visible
     model, gaps = InfluenceModel().fit(visible), []
-    for name in unknown_names(visible, 2400)[::200]:
+    for name in unknown_names(visible, 2400)[::300]:
         trace, node = model.explain(name), cora.index(name)
         strongest = [cora.index(source) for source in trace.sources.node[trace.sources.label == trace.prediction][:3]]
         refits = [

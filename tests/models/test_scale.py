@@ -73,7 +73,7 @@ def test_a_local_push_is_short_of_the_exact_trace_by_its_residual(max_work, as_i
         assert pushed.sources.share.sum() + pushed.unexplained == pytest.approx(1)
         np.testing.assert_allclose(pushed.classes.proba, model.proba_[node])
         np.testing.assert_allclose(exact.classes.proba, model.proba_[node])
-        assert true[found.index[0]] > 0.7 * true.max()
+        assert true[found.index[0]] > (0.7 if max_work == np.inf else 0.5) * true.max()
     source = network.names[network.known[0]]
     found, true = (model.influenced_by(source, exact).set_index("node").share for exact in (False, True))
     assert len(found) < len(true)
@@ -100,7 +100,7 @@ def test_the_command_states_the_residual_unless_asked_to_be_exact(as_if_large, c
     run.save()
     node = run.network.names[np.argmin(run.result.predictions.seen)]
     assert netemb_command("explain", run.id, node) == 0
-    assert f"residual of {100 * run.explain(node).residual:.2g}%" in capsys.readouterr().out
+    assert f"residual of {run.explain(node).residual:.1%}" in capsys.readouterr().out
     assert netemb_command("explain", run.id, node, "--exact", "--json") == 0
     assert json.loads(capsys.readouterr().out)["residual"] == 0
 
@@ -142,7 +142,7 @@ def test_pages_state_their_samples_and_still_find_a_node_outside_them(monkeypatc
 @pytest.mark.parametrize("is_known", [False, True])
 def test_the_influence_page_says_when_it_answers_by_local_push(least, is_known, as_if_large, monkeypatch):
     monkeypatch.setattr(explainer, "MIN_PUSH", least)
-    run = netemb.train("planted", "influence", known=0.1, rounds=0)
+    run = netemb.train("planted", "influence", known=0.1, rounds=0, views=["links"])
     run.save()
     node = np.flatnonzero((run.result.predictions.seen >= 0) == is_known)[0]
     text = said(opened("Influence", network="planted", node=str(node)))

@@ -72,7 +72,12 @@ def test_the_same_network_in_any_order_gives_back_the_run(key, whole, random):
 def test_new_nodes_land_in_the_old_space_with_no_training(key, whole, small, monkeypatch):
     old, new = np.arange(40, 240), np.arange(40)
     run = netemb.train(part(whole, old), key)
-    for learning in ("torch_loop.descend", "influence.strength._descend", "influence.model.view_weights"):
+    for learning in (
+        "torch_loop.descend",
+        "influence.strength._descend",
+        "influence.model.Blender",
+        "influence.profile_view.grow",
+    ):
         monkeypatch.setattr(f"netemb.models.{learning}", None)
     later = run.apply(whole)
     assert (later.changes.new_nodes, later.network.names) == (whole.names[:40], whole.names)

@@ -65,9 +65,8 @@ def test_exports_are_those_that_the_release_made(runs, home):
         tables = [as_table(made, format) for made in (Path("export").read_bytes(), content)]
         # PCA's axes may point either way.
         tables = [table.assign(**{axis: table[axis].abs() for axis in "xy" if axis in table}) for table in tables]
-        # A graph now carries the nodes' columns too.
-        made = tables[0][tables[1].columns] if format in ("gexf", "graphml") else tables[0]
-        pd.testing.assert_frame_equal(made, tables[1], atol=1e-4)
+        # An export may have gained columns, and must have lost none.
+        pd.testing.assert_frame_equal(tables[0][tables[1].columns], tables[1], atol=1e-4)
 
 
 @every_version
@@ -104,7 +103,7 @@ def test_no_stored_array_is_lost_and_a_run_survives_being_saved_again(runs, home
 def test_the_pages_show_every_run(runs):
     for run in runs.values():
         place = {"network": run.network.hash, "run": run.id, "projection": "PCA"}
-        for page in ["Runs", "Explore", *["Influence"] * (run.predictions is not None)]:
+        for page in ["Runs", "Explore", *["Influence"] * ("predictions" in run.result.record.outputs)]:
             app = opened(page, **place)
             assert (len(app.exception), len(app.error), app.query_params["run"]) == (0, 0, run.id)
             assert app.dataframe if page == "Runs" else app.get("bidi_component") or app.dataframe
@@ -115,9 +114,8 @@ def test_applying_a_run_without_weights_gives_the_command_that_retrains_it(runs)
     assert all("older revision" in run.result.record.title for run in runs.values())
     command = netemb_command("apply", "944872cf848f", "two rings").partition("Train it again with: ")[2]
     assert netemb_command(*shlex.split(command)[1:]) == 0
-    assert (
-        netemb.open_run("run-944872cf848f").apply("two rings").embedding.shape == runs["944872cf848f"].embedding.shape
-    )
+    again = netemb.open_run("run-944872cf848f").apply("two rings").result.record.spec
+    assert (again.changes, again.split) == ({"dimension": 2}, runs["944872cf848f"].result.record.spec.split)
 
     with pytest.raises(netemb.InputError, match="without its weights") as refusal:
         runs["888d1809d557"].apply("karate")

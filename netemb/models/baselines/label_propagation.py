@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 
-from netemb.core.labels import class_sizes
 from netemb.core.network import Network
 from netemb.graph.growth import Growth
 from netemb.graph.neighbourhood import neighbourhood
 from netemb.graph.views import Graph
+from netemb.graph.walks import transitions
 from netemb.models.base import Listener
-from netemb.models.outputs import Outputs
+from netemb.models.folds import Folds
+from netemb.models.outputs import HeldOut, Outputs
+from netemb.models.outputs.calibration import calibrated
 from netemb.models.outputs.evidence import Evidence
 from netemb.models.parameters import parameter
 from netemb.models.traceable import TraceableModel
@@ -36,16 +39,32 @@ class LabelPropagation(TraceableModel):
         return False, []
 
     def _working_bytes(self, network: Network) -> float:
-        return 60 * network.n_nodes * len(network.classes) + 60 * network.n_links
+        return 130 * network.n_nodes * len(network.classes) + 60 * network.n_links
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         assert network.labels is not None
+        known = Folds(network.labels, len(network.classes), self._ranked(network), random)
+        proba = held_out_propagation(network.adjacency, known, self.damping)
+        held_out = HeldOut(known.targets, proba, {}, known.ranked is not None)
+        return self._propagate(network, random, held_out)
+
+    def _apply(self, growth: Growth, state: Any, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
+        return self._propagate(growth.after, random, earlier.held_out)
+
+    def _propagate(self, network: Network, random: np.random.Generator, held_out: HeldOut | None) -> np.ndarray:
+        assert network.labels is not None
         graph = Graph("links", "links", *neighbourhood(network.adjacency, 1, 0, random))
-        proportions = class_sizes(network.labels, len(network.classes)) / len(network.known)
-        evidence = Evidence.solve([graph], np.ones(1), self.damping, network.labels, proportions)
-        self._conclude(network, evidence)
+        evidence = Evidence.solve(
+            [graph], np.ones(1), self.damping, network.labels, len(network.classes), ranked=self._ranked(network)
+        )
+        self._conclude(network, evidence, held_out)
         self.state_ = NothingLearned()
         return np.column_stack([evidence.influence, 1 - evidence.influence.sum(axis=1)])
 
-    def _apply(self, growth: Growth, state: Any, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
-        return self._fit(growth.after, random, lambda _: None)
+
+def held_out_propagation(adjacency: sparse.csr_array, known: Folds, damping: float) -> np.ndarray:
+    """(cases, targets): each case's probabilities from the other folds."""
+    shares = known.for_targets(known.held_out(known.estimate(transitions(adjacency), damping))[known.cases])
+    if known.ranked is not None:
+        return np.column_stack([1 - shares[:, 1], shares[:, 1]])
+    return calibrated(shares, known.proportions, np.ones(known.n_classes), 1, 0)

@@ -9,22 +9,37 @@ from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
 from netemb.core.errors import InputError, unknown
-from netemb.core.labels import class_sizes
 from netemb.core.matrices import undirected
 from netemb.core.network import Network
+from netemb.core.sampling import sample
 from netemb.features.content import Content
 from netemb.features.linear import linear_probabilities, standard_rows
+from netemb.features.link_statistics import Links
+from netemb.features.profile import profile_width
 from netemb.features.scaling import Scaler
 from netemb.graph.growth import Growth
-from netemb.graph.views import Graph
+from netemb.graph.views import Graph, view_stream
 from netemb.models.base import Listener, Model, Step
-from netemb.models.baselines.label_propagation import LabelPropagation
-from netemb.models.influence.rounds import ALL_LABELS, KnownLabels, Mix
+from netemb.models.baselines.label_propagation import LabelPropagation, held_out_propagation
+from netemb.models.folds import ALL_LABELS, Folds
+from netemb.models.influence.profile_view import Described, ProfileView
+from netemb.models.influence.rounds import Mix
 from netemb.models.influence.strength import Strength, weighted_steps
-from netemb.models.influence.views import BUILT_IN_VIEWS, CONTENT_DIMENSION, allowed_views, build_graphs, touched_nodes
-from netemb.models.influence.weights import view_weights
-from netemb.models.outputs import Outputs, ViewWeights
+from netemb.models.influence.views import (
+    BUILT_IN_VIEWS,
+    CONTENT_DIMENSION,
+    NEEDS,
+    RESERVED_VIEWS,
+    allowed_views,
+    build_graphs,
+    is_layer,
+    touched_nodes,
+)
+from netemb.models.influence.weights import MAX_CASES, Blender
+from netemb.models.outputs import HeldOut, Outputs, ViewWeights
+from netemb.models.outputs.calibration import calibrated
 from netemb.models.outputs.evidence import Evidence
+from netemb.models.outputs.forest import Forest
 from netemb.models.parameters import parameter
 from netemb.models.traceable import TraceableModel
 
@@ -46,6 +61,8 @@ class LearnedView:
 class InfluenceState:
     graphs: list[LearnedView]
     content: Content | None
+    profile: ProfileView | None
+    directed: bool
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -58,6 +75,8 @@ class InfluenceModel(TraceableModel):
 
     title: ClassVar[str] = "Influence"
     summary: ClassVar[str] = "Spreads a few known labels along links and resemblances, and says who influenced whom."
+    revision: ClassVar[int] = 2
+    reads_negative_links: ClassVar[bool] = True
     rival: ClassVar[type[Model]] = LabelPropagation
     State: ClassVar[type] = InfluenceState
 
@@ -87,7 +106,7 @@ class InfluenceModel(TraceableModel):
             raise InputError("extra_views must be a dict from each view's name to its matrix.")
         layers = dict(network.layers)
         for name, matrix in self.extra_views.items():
-            if name in BUILT_IN_VIEWS or not isinstance(name, str):
+            if name in RESERVED_VIEWS or not isinstance(name, str):
                 raise InputError(f"An extra view needs a name of its own, not {name!r}.")
             layers[name] = undirected(matrix, f"The view {name!r}", network.n_nodes)
         chosen = self.settings()["views"]
@@ -97,8 +116,8 @@ class InfluenceModel(TraceableModel):
     def refusal(self, network: Network) -> str | None:
         allowed = (*allowed_views(network), *(self.extra_views or ()))
         for view in self.settings()["views"]:
-            if view == "attributes" and view not in allowed:
-                return "The view 'attributes' needs attributes, and this network has none."
+            if view in NEEDS and view not in allowed:
+                return f"The view {view!r} needs {NEEDS[view]}, and this network has none."
             if view not in allowed:
                 return str(unknown("view", view, allowed))
         return super().refusal(network)
@@ -112,47 +131,96 @@ class InfluenceModel(TraceableModel):
         return allowed_views(network) if name == "views" else super().choices(name, network)
 
     def inputs(self, network: Network) -> tuple[bool, list[str]]:
-        views = self._views(network)
-        return "attributes" in views, [view for view in views if view not in BUILT_IN_VIEWS]
+        layers = [view for view in self._views(network) if is_layer(view, network)]
+        return "attributes" in self._views(network) or self._has_profile(network), layers
 
     def outputs(self) -> Outputs:
         return replace(super().outputs(), views=ViewWeights(self.view_weights_, self.round_predictions_))
 
     def _working_bytes(self, network: Network) -> float:
         budget, views = Budget.of(network.n_nodes), self._views(network)
-        graphs = len(views) + ("attributes" in views)
+        graphs = len(views) + ("attributes" in views) + ("negative" in views)
         chosen = budget.further_neighbours + 1.5 * budget.role_neighbours + 3 * budget.content_neighbours
         per_node = 30 * chosen + 16 * graphs * self.dimension + 24 * (graphs + 5) * len(network.classes)
-        return per_node * network.n_nodes + 120 * network.n_links + 10 * network.n_values
+        if self._has_profile(network):
+            per_node = max(per_node, 9 * profile_width(network)) + 4 * budget.trees
+        return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + 10 * network.n_values
 
     def _views(self, network: Network) -> list[str]:
         return list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))
 
+    def _has_profile(self, network: Network) -> bool:
+        return "profile" in self._views(network) and not is_layer("profile", network)
+
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
+        network = self.with_data(network)[1]
         assert network.labels is not None
-        known = KnownLabels(network.labels, len(network.classes), random)
-        views, content = self._views(network), None
+        known = Folds(network.labels, len(network.classes), self._ranked(network), random)
+        links, seed, content = Links(network, network.directed), int(random.integers(2**32)), None
+        if self.inputs(network)[0] and (scaler := Scaler.fit(network)).width:
+            content = Content.fit(network, CONTENT_DIMENSION, view_stream(seed, "content"), scaler)
 
-        def content_rows(stream: np.random.Generator) -> np.ndarray:
-            nonlocal content
-            if not (scaler := Scaler.fit(network)).width:
-                return np.zeros((network.n_nodes, 1), np.float32)
-            content, rows = Content.fit(network, CONTENT_DIMENSION, stream, scaler)
-            return rows
-
+        listener(Step(0.05))
+        rivals = {"label propagation": held_out_propagation(links.ties, known, self.damping)}
+        profile, learned = None, None
+        if self._has_profile(network):
+            stream = view_stream(seed, "profile")
+            profile, learned = ProfileView.fit(Described(links, content), known, self.dimension, stream)
+            rivals["logistic regression on profiles"] = learned.regression
         graphs: list[Graph] = []
         estimates = []
-        for graph in build_graphs(self.with_data(network)[1], views, self.tau, content_rows, random):
-            listener(Step(0.1 * min(len(graphs), 4)))
+        for graph in build_graphs(links, self._views(network), self.tau, content and content[1], seed):
+            listener(Step(0.2 + 0.06 * min(len(graphs), 4)))
             graphs.append(graph)
             estimates.append(known.estimate(graph.steps, self.damping))
+        by_forest = learned.held_out if learned else []
         # S is about to see every known label, so the views are weighed now, while some are still unseen.
-        weights = view_weights(np.column_stack([known.likelihood(estimate) for estimate in estimates]))
-        mix = Mix.of(known, estimates, weights)
-        predictions = [mix.predictions()]
+        blender = Blender([*map(known.held_out, estimates), *by_forest], known, random)
+        blend, held_out = (
+            blender.blend(),
+            HeldOut(known.targets, blender.cross_validated(), rivals, known.ranked is not None),
+        )
+        estimates += [estimate[:, None] for estimate in by_forest]
+        some = np.flatnonzero(known.unknown)[sample(int(known.unknown.sum()), MAX_CASES)]
+        before_s = np.tensordot(blend.weights, [estimate[some, -1] for estimate in estimates], axes=1)
+        views, predictions = self._rounds(graphs, estimates, Mix.of(known, blend, estimates), random, listener)
+
+        listener(Step(0.95))
+        weights, forest_weights = np.split(blend.weights, [len(graphs)])
+        forests = [
+            replace(forest, weight=float(weight))
+            for forest, weight in zip(learned.forests if learned else [], forest_weights, strict=True)
+        ]
+        evidence = Evidence.solve(graphs, weights, self.damping, known.labels, known.n_classes, forests, known.ranked)
+        if known.ranked is None:
+            blend = blend.as_sure_on(evidence.influence[some], before_s, known.proportions)
+            evidence = replace(evidence, scales=blend.scales, power=blend.power, floor=blend.floor)
+        self._conclude(network, evidence, held_out)
+        # The rounds use short walks, and the last one is told by the settled ones.
+        predictions[-1][known.unknown] = self.proba_[known.unknown].argmax(axis=1)
+        self.round_predictions_: np.ndarray | None = np.array(predictions, np.int32)
+        state = InfluenceState(views, content and content[0], profile, network.directed)
+        embedding = self._keep(state, forests, learned.centres if learned else None)
+        if self.estimator == "regression":
+            self._regress(standard_rows(embedding), network)
+        elif self.mixing == "regression":
+            by_view = [*map(known.held_out, estimates[: len(graphs)]), *by_forest]
+            plain = (known.proportions, np.ones(known.n_classes), 2, 0)
+            self._regress(np.hstack([calibrated(rows, *plain) for rows in by_view]), network)
+        return embedding
+
+    def _rounds(
+        self,
+        graphs: list[Graph],
+        estimates: list[np.ndarray],
+        mix: Mix,
+        random: np.random.Generator,
+        listener: Listener,
+    ) -> tuple[list[LearnedView], list[np.ndarray]]:
+        """Learn S, and put it into the graphs and their estimates. Returns it, and each round's predictions."""
+        known, weights, predictions = mix.known, mix.blend.weights, [mix.predictions()]
         first = mix.beliefs()[:, ALL_LABELS]
         strengths = [Strength(graph, self.dimension, first, random) for graph in graphs]
-
         for done in range(self.rounds):
             beliefs = mix.beliefs()
             for at, strength in enumerate(strengths):
@@ -161,63 +229,65 @@ class InfluenceModel(TraceableModel):
                 if weights[at]:
                     steps = weighted_steps(strength.steps, strength.centres, strength.contexts)
                     graphs[at] = replace(graphs[at], steps=steps)
-                    estimates[at] = known.estimate(graphs[at].steps, self.damping)
-            mix = Mix.of(known, estimates, weights)
+                    estimates[at] = known.estimate(steps, self.damping)
+            mix = Mix.of(known, mix.blend, estimates)
             predictions.append(mix.predictions())
-
-        listener(Step(0.95))
-        evidence = Evidence.solve(graphs, weights, self.damping, network.labels, known.proportions)
-        self._conclude(network, replace(evidence, scales=known.scales(evidence.influence)))
-        # The rounds use short walks, and the last one is told by the settled ones.
-        predictions[-1][known.unknown] = self.proba_[known.unknown].argmax(axis=1)
-        self.round_predictions_: np.ndarray | None = np.array(predictions, np.int32)
-        learned = [
+        views = [
             LearnedView(graph.view, float(weight), strength.centres, strength.contexts if weight else None)
-            for graph, weight, strength in zip(graphs, weights, strengths, strict=True)
+            for graph, weight, strength in zip(graphs, weights, strengths, strict=False)
         ]
-        embedding = self._keep(InfluenceState(learned, content))
-        if self.estimator == "regression":
-            self._regress(standard_rows(embedding), network)
-        elif self.mixing == "regression":
-            by_view = [estimate[np.arange(network.n_nodes), known.folds] for estimate in estimates]
-            self._regress(np.hstack([known.sharpened(rows) for rows in by_view]), network)
-        return embedding
+        return views, predictions
 
     def _apply(
         self, growth: Growth, state: InfluenceState, earlier: Outputs, random: np.random.Generator
     ) -> np.ndarray:
-        """S, the views' weights and the class scales stay. A new node's vectors come from its view's graph."""
+        """S, the trees, the weights and the calibration stay. A new node's vectors come from its view's graph."""
         network, fitted = growth.after, earlier.evidence
         assert network.labels is not None and fitted is not None
-        rows = state.content.apply(growth)[1] if state.content else np.zeros((network.n_nodes, 1), np.float32)
-        views = [*dict.fromkeys(graph.view for graph in state.graphs)]
+        if state.directed and not network.directed:
+            raise InputError("The run learned from the links' direction, and this network has none. Set directed.")
+        before, links = Links(growth.before, state.directed), Links(network, state.directed)
+        content = state.content.apply(growth) if state.content else None
+        views, seed = [*dict.fromkeys(graph.view for graph in state.graphs)], int(random.integers(2**32))
         graphs: list[Graph] = []
         learned = []
         for fresh, old in zip(
-            build_graphs(network, views, self.tau, lambda _: rows, random), state.graphs, strict=True
+            build_graphs(links, views, self.tau, content and content[1], seed), state.graphs, strict=True
         ):
             centres, contexts = growth.extended(old.centres, fresh.steps), None
             if old.contexts is not None:
                 contexts = growth.extended(old.contexts, fresh.steps)
                 steps = weighted_steps(fresh.steps, centres, contexts) if self.rounds else fresh.steps
-                touched = touched_nodes(fresh, growth, self.tau)
+                touched = touched_nodes(fresh, growth, before, links, self.tau)
                 graphs.append(fitted.graphs[len(graphs)].updated(replace(fresh, steps=steps), growth, touched))
             learned.append(replace(old, centres=centres, contexts=contexts))
+        profile, forests, profile_centres = None, fitted.forests, None
+        if state.profile:
+            profile, forests, profile_centres = state.profile.apply(Described(links, content), growth, forests)
 
-        sizes, added = class_sizes(network.labels, len(network.classes)), (0, len(network.classes) - len(fitted.scales))
-        evidence = Evidence.solve(graphs, fitted.weights, self.damping, network.labels, sizes / sizes.sum())
-        self._conclude(network, replace(evidence, scales=np.pad(fitted.scales, added, constant_values=1)))
+        count = len(network.classes)
+        evidence = Evidence.solve(
+            graphs, fitted.weights, self.damping, network.labels, count, forests, self._ranked(network)
+        )
+        scales = np.pad(fitted.scales, (0, count - len(fitted.scales)), constant_values=1)
+        self._conclude(
+            network,
+            replace(evidence, scales=scales, power=fitted.power, floor=fitted.floor),
+            earlier.held_out,
+        )
         self.round_predictions_ = None
-        return self._keep(InfluenceState(learned, state.content))
+        return self._keep(replace(state, graphs=learned, profile=profile), forests, profile_centres)
 
-    def _keep(self, state: InfluenceState) -> np.ndarray:
+    def _keep(self, state: InfluenceState, forests: list[Forest], profile_centres: np.ndarray | None) -> np.ndarray:
         """Returns the embedding: the views' centres side by side, each scaled by its weight."""
-        self.state_ = state
-        self.view_weights_ = dict.fromkeys((graph.view for graph in state.graphs), 0.0)
-        for graph in state.graphs:
-            self.view_weights_[graph.view] += graph.weight
-        scales = np.sqrt([max(graph.weight, FAINTEST_VIEW) for graph in state.graphs], dtype=np.float32)
-        return np.hstack([normalize(graph.centres) * scale for graph, scale in zip(state.graphs, scales, strict=True)])
+        self.state_, parts = state, list(state.graphs)
+        if profile_centres is not None:
+            parts.append(LearnedView("profile", sum(forest.weight for forest in forests), profile_centres, None))
+        self.view_weights_ = dict.fromkeys((part.view for part in parts), 0.0)
+        for part in parts:
+            self.view_weights_[part.view] += part.weight
+        scales = np.sqrt([max(part.weight, FAINTEST_VIEW) for part in parts], dtype=np.float32)
+        return np.hstack([normalize(part.centres) * scale for part, scale in zip(parts, scales, strict=True)])
 
     def _regress(self, rows: np.ndarray, network: Network) -> None:
         assert network.labels is not None

@@ -9,7 +9,7 @@ from netemb.core.matrices import with_values
 from netemb.graph.diffusion import diffused_noise
 from netemb.graph.views import Graph
 from netemb.graph.walks import draw, running_shares, transitions
-from netemb.models.influence.rounds import ALL_LABELS
+from netemb.models.folds import ALL_LABELS
 
 PASSES = 5
 LEARNING_RATE = 0.1

@@ -38,18 +38,44 @@ class Communities:
 
 
 @dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Predictions for known labels, each made without that label: what a self-check is scored on.
+
+    targets: (cases,) classes; or in a ranking, 1 for its class and 0 for a sample of the other nodes.
+    proba: (cases, targets). rivals: the same from each simpler model, by its name.
+    """
+
+    targets: np.ndarray
+    proba: np.ndarray
+    rivals: dict[str, np.ndarray]
+    is_ranking: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
-    """proba: (n, c). seen: the labels that the model was shown, -1 elsewhere. reached: the nodes with any evidence."""
+    """proba: (n, c). seen: the labels that the model was shown, -1 elsewhere. reached: the nodes with any evidence.
+
+    ranked: the class that it was asked to rank by.
+    """
 
     proba: np.ndarray
     classes: list[str]
     seen: np.ndarray
     reached: np.ndarray | None = None
+    ranked: int | None = None
+    held_out: HeldOut | None = None
 
     @cached_property
     def ranked_class(self) -> int | None:
-        """The only class that was known, if just one was. Its column of `proba` is then a ranking."""
-        return only_class(class_sizes(self.seen, len(self.classes)))
+        """`ranked`, or else the only class that was known. Its column of `proba` is then a ranking."""
+        return only_class(class_sizes(self.seen, len(self.classes))) if self.ranked is None else self.ranked
+
+    @cached_property
+    def sought_class(self) -> int | None:
+        """The class that is ranked by, or of two the rarer over all nodes: known labels are often no fair sample."""
+        if self.ranked_class is not None or len(self.classes) != 2:
+            return self.ranked_class
+        return int(self.proba.sum(axis=0).argmin())
 
     def table(self, names: list[str]) -> pd.DataFrame:
         """node, known, and then predicted and probability; or in a ranking, influence."""
@@ -79,6 +105,10 @@ class Outputs:
     evidence: Evidence | None = None
     views: ViewWeights | None = None
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def held_out(self) -> HeldOut | None:
+        return self.predictions.held_out if self.predictions else None
 
     @property
     def present(self) -> tuple[str, ...]:

@@ -1,28 +1,32 @@
-"""The evidence behind predictions: absorbing walks, whose graphs, weights and class scales are held fixed.
+"""The evidence behind predictions: absorbing walks and forests, whose weights and calibration are held fixed.
 
 It is a linear map from known labels to evidence, so it can be read in either direction.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from netemb.core.budget import Budget
-from netemb.core.labels import only_class
-from netemb.graph.absorbing import EXACT, Push, arrivals, normalised, one_hot, propagate
+from netemb.core.labels import class_sizes, only_class
+from netemb.graph.absorbing import EXACT, Push, arrivals, one_hot, propagate
 from netemb.graph.views import Graph
+from netemb.models.outputs.calibration import calibrated
+from netemb.models.outputs.forest import Forest
 
 MAX_STEPS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """graphs: those with weight. lengths: how many steps each one's walk was followed. labels: -1 where unknown.
+    """graphs, forests: those with weight. lengths: how many steps each graph's walk was followed.
 
-    influence: (n, c), each class's summed shares. totals: `source_totals`, once it has been worked out.
+    labels: -1 where unknown. proportions: the known classes', or in a ranking 1 for the ranked class.
+    scales, power, floor: the calibration. influence: (n, c), each class's summed shares.
+    totals: `source_totals`, once it has been worked out.
     """
 
     graphs: list[Graph]
@@ -34,48 +38,61 @@ class Evidence:
     scales: np.ndarray
     influence: np.ndarray
     totals: np.ndarray | None = None
+    forests: list[Forest] = field(default_factory=list)
+    power: float = 1.0
+    floor: float = 0.0
 
     @classmethod
     def solve(
-        cls, graphs: Sequence[Graph], weights: np.ndarray, damping: float, labels: np.ndarray, proportions: np.ndarray
+        cls,
+        graphs: Sequence[Graph],
+        weights: np.ndarray,
+        damping: float,
+        labels: np.ndarray,
+        n_classes: int,
+        forests: Sequence[Forest] = (),
+        ranked: int | None = None,
     ) -> "Evidence":
-        """Follow each walk until it settles. The classes' scales are 1."""
-        used = np.flatnonzero(weights).tolist()
-        clamped, free = one_hot(labels, len(proportions)), labels[:, None] < 0
-        tolerance = Budget.of(len(labels)).tolerance
-        solved = [propagate(graphs[at].steps, clamped, free, damping, MAX_STEPS, tolerance) for at in used]
-        estimates, lengths = zip(*solved, strict=True)
-        return cls(
-            [graphs[at] for at in used],
-            weights[used],
-            np.array(lengths),
-            damping,
-            labels,
-            proportions,
-            np.ones(len(proportions)),
-            np.tensordot(weights[used], estimates, axes=1),
-        )
+        """Follow each walk until it settles. It is not calibrated."""
+        used, forests = np.flatnonzero(weights).tolist(), [forest for forest in forests if forest.weight]
+        clamped, free, sizes = one_hot(labels, n_classes), labels[:, None] < 0, class_sizes(labels, n_classes)
+        influence, lengths, tolerance = np.zeros_like(clamped), [], Budget.of(len(labels)).tolerance
+        for at in used:
+            estimate, length = propagate(graphs[at].steps, clamped, free, damping, MAX_STEPS, tolerance)
+            influence += weights[at] * estimate
+            lengths.append(length)
+        for forest in forests:
+            influence += forest.weight * forest.influence(labels, n_classes)
+        walks = ([graphs[at] for at in used], weights[used], np.array(lengths, int), damping)
+        proportions = sizes / sizes.sum() if ranked is None else np.eye(n_classes)[ranked]
+        return cls(*walks, labels, proportions, np.ones(n_classes), influence, forests=forests)
 
     @cached_property
     def free(self) -> np.ndarray:
         return self.labels < 0
 
     @property
-    def is_ranking(self) -> bool:
-        """With one class known there is nothing to weigh it against: nodes are ranked by its influence."""
-        return only_class(self.proportions) is not None
+    def ranked_class(self) -> int | None:
+        """The class by whose influence the nodes are ranked, if there is nothing to weigh it against."""
+        return only_class(self.proportions)
 
-    def proba(self, influence: np.ndarray) -> np.ndarray:
+    @property
+    def is_ranking(self) -> bool:
+        return self.ranked_class is not None
+
+    def proba(self, influence: np.ndarray, is_known: np.ndarray) -> np.ndarray:
         """From each class's summed shares (..., c). In a ranking, the rest is spread over any other classes."""
-        if not self.is_ranking:
-            return normalised(influence * self.scales, self.proportions)
-        others = self.proportions == 0
-        return influence + np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0) * others / max(others.sum(), 1)
+        if self.is_ranking:
+            others = self.proportions == 0
+            rest = np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0)
+            return influence + rest * others / max(others.sum(), 1)
+        proba = calibrated(influence, self.proportions, self.scales, self.power, self.floor)
+        return np.where(is_known[..., None], influence > 0, proba)
 
     def shares_of(self, node: int, push: Push = EXACT) -> np.ndarray:
-        """(graphs, n): w_v B_v[node, s]. A known node is its own source."""
+        """(graphs + forests, n): w_v B_v[node, s]. A known node is its own source."""
         if not self.free[node]:
-            return np.outer(self.weights, self._only(node))
+            return np.outer([*self.weights, *(forest.weight for forest in self.forests)], self._only(node))
         return self._arrivals([graph.steps for graph in self.graphs], self._only(node), push) * ~self.free
 
     def reach_of(self, source: int, push: Push = EXACT) -> np.ndarray:
@@ -98,7 +115,7 @@ class Evidence:
         for step, weight, length in zip(steps, self.weights, self.lengths, strict=True):
             part = Push(push.least, weight * push.max_work)
             found.append(arrivals(step, weight * start, self.free, self.damping, length, part))
-        return np.array(found)
+        return np.array(found + [forest.weight * forest.shares(start, self.free) for forest in self.forests])
 
     def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
         """With some nodes given another class, or -1 to withdraw their label. Only `shares_of` then holds."""

@@ -2,20 +2,33 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numba
 import numpy as np
 
 from netemb.graph.views import Graph
 
-RESEMBLANCES = {"role": "alike in role", "content": "alike in content", "surroundings": "alike in surroundings"}
+RESEMBLANCES = {
+    "role": "alike in role",
+    "content": "alike in content",
+    "surroundings": "alike in surroundings",
+    "profile": "alike in profile",
+    "score": "alike in linear score",
+}
+# What an influencer is to the node that it influences.
+_KINDS_OF_LINK = {
+    "incoming links": "links to",
+    "outgoing links": "is linked from",
+    "negative from": "both have a negative link from {}",
+    "negative to": "both have a negative link to {}",
+    "negative with": "both have a negative link with {}",
+}
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
-@dataclass(frozen=True)
-class Hop:
+class Hop(NamedTuple):
     """Influence passing from one node to the next."""
 
     influencer: int
@@ -26,6 +39,8 @@ class Hop:
 def graph_title(graph: Graph) -> str:
     if graph.is_resemblance:
         return RESEMBLANCES[graph.name]
+    if graph.name != graph.view:
+        return "negative links in common" if graph.view == "negative" else graph.name
     return "links" if graph.view == "links" else f"view {graph.view}"
 
 
@@ -35,6 +50,8 @@ def relation(graph: Graph, influencer: int, influenced: int, names: Sequence[str
     first, last = graph.steps.indptr[influenced : influenced + 2]
     entry = first + np.flatnonzero(graph.steps.indices[first:last] == influencer)[0]
     hops, via = int(graph.hops[entry]), graph.via[entry]
+    if graph.name != graph.view:
+        return _KINDS_OF_LINK[graph.name].format(names[via])
     if graph.view == "links":
         return "linked to" if hops == 1 else f"{_COUNTS[hops]} links away by way of {names[via]}"
     # A user's own view may be links or likeness, so it is called neither.

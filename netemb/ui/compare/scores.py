@@ -5,7 +5,7 @@ import pandas as pd
 
 from netemb.benchmark.published import published_figure
 from netemb.core.errors import joined
-from netemb.evaluation.scores import TITLES
+from netemb.evaluation.scores import LOWER_IS_BETTER, TITLES
 from netemb.evaluation.splits import Split
 from netemb.evaluation.verdict import Difference, difference
 from netemb.ui import text, widgets
@@ -14,7 +14,7 @@ from netemb.ui.compare.sides import Side
 
 def _differences(sides: list[Side]) -> dict[str, Difference]:
     first, second = sides
-    shared = [key for key in TITLES if first.values(key) and second.values(key)]
+    shared = [key for key in TITLES if key not in LOWER_IS_BETTER and first.values(key) and second.values(key)]
     return {key: difference(first.values(key), second.values(key)) for key in shared}
 
 

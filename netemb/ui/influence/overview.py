@@ -1,18 +1,20 @@
 """The run as a whole: its scores, its views, and who and which classes carry the most influence."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from netemb.core.network import UNKNOWN
 from netemb.figures import theme
 from netemb.figures.curves import round_scores
 from netemb.figures.summaries import bars, heat_map
+from netemb.runs.predictions import named
 from netemb.ui import text, widgets
 from netemb.ui.influence.traced_run import TracedRun
 from netemb.ui.selection import Selection
 
 MAX_ROWS = 200
-MAX_CLASSES = 40
+MAX_CLASSES, MAX_COLUMNS = 40, 8
 RANKING_SCORES = ("roc_auc", "average_precision")
 
 
@@ -24,7 +26,7 @@ def show(traced: TracedRun, selection: Selection) -> None:
         widgets.score_tiles(scores, limit=4)
         text.write(next(iter(scores.values())).method)
     else:
-        text.write("No true labels were hidden from this run, so its predictions cannot be scored.")
+        text.write("No true labels were hidden from this run, so the self-check above is its only score.")
 
     left, right = st.columns(2, gap="medium")
     if views:
@@ -33,7 +35,7 @@ def show(traced: TracedRun, selection: Selection) -> None:
             names, weights = list(views.weights), list(views.weights.values())
             figure = bars(names, weights, [theme.MODEL_COLOURS[0]] * len(names), "Weight", "View", ".0%")
             widgets.chart(
-                figure.update_layout(height=200),
+                figure.update_layout(height=max(200, figure.layout.height)),
                 "view_weights",
                 "A view earns weight by predicting known labels that it was not shown.",
             )
@@ -42,22 +44,39 @@ def show(traced: TracedRun, selection: Selection) -> None:
             _rounds(traced, views.round_predictions)
     if not traced.has_traces:
         return
+    if len(columns := traced.explainer.importances):
+        _importances(columns)
 
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("The most influential nodes", anchor=False)
         whole = traced.explainer.most_influential
-        top = whole.head(MAX_ROWS)
-        table = top.assign(node=top.node.map(traced.title)).rename(columns=str.capitalize)
-        table.index = [traced.network.positions[name] for name in top.node]
+        table = traced.by_node(whole.head(MAX_ROWS))
         note = "Influence is a node's shares summed over all traces. Click one to see whom it reaches."
         config = {"Influence": widgets.number("%.1f")}
         widgets.table(
-            table, "most-influential", note, selection.choose, lambda: whole, column_config=config, height=290
+            table,
+            "most-influential",
+            note,
+            selection.choose,
+            lambda: named(whole, traced.network),
+            column_config=config,
+            height=290,
         )
     if traced.ranked_class is None and len(traced.classes) <= MAX_CLASSES:
         with right:
             _class_to_class(traced)
+
+
+def _importances(columns: pd.DataFrame) -> None:
+    st.subheader("The columns that mattered most", anchor=False)
+    top = columns.head(MAX_COLUMNS)
+    figure = bars(
+        top.column.tolist(), top.importance, [theme.MODEL_COLOURS[0]] * len(top), "Importance", "Column", ".2f", 70
+    )
+    widgets.chart(
+        figure, "importances", "Each column's part in how well the profile view tells the known labels apart."
+    )
 
 
 def _rounds(traced: TracedRun, predictions: np.ndarray) -> None:

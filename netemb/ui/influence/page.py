@@ -8,13 +8,20 @@ import streamlit as st
 
 from netemb.figures.theme import shortened
 from netemb.models.outputs import NO_EVIDENCE
+from netemb.models.outputs.explainer import NO_TRACE
 from netemb.models.outputs.traces import CAVEAT
+from netemb.runs.predictions import named
 from netemb.ui import controls, networks, place, run_picker, services, text, widgets
-from netemb.ui.influence import overview, setup, trace_panel
+from netemb.ui.influence import marks, overview, setup, trace_panel, trust
 from netemb.ui.influence.traced_run import TracedRun
-from netemb.ui.selection import Selection, search_box, search_matches
+from netemb.ui.influence.what_if import WhatIf
+from netemb.ui.selection import Selection, node_title, search_box, search_matches
 
 EXAMPLE = "calls"
+EXAMPLES = {
+    EXAMPLE: "the example: fraud rings in a synthetic call log",
+    "bitcoin-otc": "a real example: ratings among Bitcoin traders",
+}
 MAX_ROWS = 1_000
 
 
@@ -26,33 +33,57 @@ def show() -> None:
         networks.show_facts(opened)
         with st.container(border=True):
             setup.show(opened)
-        if opened.source.name != EXAMPLE:
-            label, icon = "Or try the example: fraud rings in a synthetic call log", ":material/account_tree:"
-            st.button(label, on_click=partial(place.go, network=EXAMPLE), type="tertiary", icon=icon)
+        for name, about in EXAMPLES.items():
+            if name != opened.source.name:
+                go = partial(place.go, network=name)
+                st.button(f"Or try {about}", on_click=go, type="tertiary", icon=":material/account_tree:")
         return
 
     traced, selection = services.derived(record, TracedRun, opened.network), Selection(opened.network)
     known = np.count_nonzero(traced.seen >= 0)
-    with st.expander(
-        f"{known:,} of {opened.network.n_nodes:,} labels are known. Choose others",
-        type="compact",
-        key=f"setup_{record.id}",
-    ):
-        setup.show(opened)
+    summary = f"{known:,} of {opened.network.n_nodes:,} labels are known. Choose others"
+    with st.expander(summary, type="compact", key=f"setup_{record.id}"):
+        setup.show(opened, record)
 
     left, right = st.columns([2, 3], gap="medium")
     with left:
         first = _predictions(traced, selection)
+        if headline := trust.headline(traced):
+            text.write(headline)
     node = first if place.here().node is None else selection.node
     with right.container(key="trace"):
+        supposed = None if node is None else _case(traced, opened, selection, node)
         if node is None:
             selection.show_absence()
-        else:
-            trace_panel.show_graph(traced, selection, node)
-            text.write(CAVEAT)
-    if traced.has_traces and node is not None:
-        trace_panel.show_evidence(traced, selection, node)
+    if supposed:
+        trace_panel.show_evidence(supposed, selection)
+    elif node is not None:
+        trace_panel.show_own_links(traced, selection, node)
+    trust.show(traced)
     overview.show(traced, selection)
+
+
+def _case(traced: TracedRun, opened: networks.OpenNetwork, selection: Selection, node: int) -> WhatIf | None:
+    """One node's verdict and what can be done with it. Returns its trace, if the run has traces."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.write(node_title(traced.network, node), "name")
+        if traced.seen[node] < 0:
+            marks.show_buttons(traced, node)
+        if traced.has_traces:
+            trace_panel.report_button(traced, node)
+    # Both keep their slots when empty, so that the graph below is not mounted afresh.
+    with st.container():
+        marks.show_rerun(traced, opened)
+    if not traced.has_traces:
+        st.info(NO_TRACE)
+        return None
+    supposed = WhatIf(traced, traced.trace(traced.network.names[node]))
+    with st.container():
+        supposed.show_banner()
+        trace_panel.show_sentence(traced, supposed.trace)
+    trace_panel.show_graph(traced, selection, supposed.trace)
+    text.write(CAVEAT)
+    return supposed
 
 
 def _orders(traced: TracedRun) -> list[str]:
@@ -60,9 +91,8 @@ def _orders(traced: TracedRun) -> list[str]:
         return [f"Ranked by {traced.classes[traced.ranked_class]}"]
     by_class = [f"Ranked by {name}" for name in traced.classes]
     usual = ["Most confident", "Least confident", *(["Wrong"] if "true" in traced.predictions else [])]
-    sizes = np.bincount(traced.seen[traced.seen >= 0])
-    # Of two classes, the rarer is the one being looked for.
-    return [by_class.pop(sizes.argmin()), *usual, *by_class] if len(by_class) == 2 else usual + by_class
+    sought = traced.result.predictions.sought_class
+    return usual + by_class if sought is None else [by_class.pop(sought), *usual, *by_class]
 
 
 def _ordered(traced: TracedRun, order: str, limit: int | None = None) -> tuple[pd.DataFrame, int]:
@@ -95,19 +125,20 @@ def _predictions(traced: TracedRun, selection: Selection) -> int:
         st.info("Every label is known, so there is nothing to predict. Choose fewer above.")
         return 0
     table, count = _ordered(traced, order, MAX_ROWS)
-    shown = table.rename(columns=str.capitalize)
-    shown["Node"] = [traced.title(name) for name in shown["Node"]]
+    if marked := marks.marked(traced):
+        table = table.assign(marked=table.node.map(marked))
+    shown = traced.by_node(table)
     note = f"{len(shown):,} of {count:,}. Click one for its trace."
     if traced.ranked_class is not None:
         note = f"This is a ranking, not a probability. {note}"
     heading = f"P({shortened(order.removeprefix('Ranked by '), 10)})" if order.startswith("Ranked") else "P"
-    config = {"Probability": widgets.number("%.2f", label=heading), "Influence": widgets.number("%.3f")}
+    config = {"Probability": widgets.number("%.3f", label=heading), "Influence": widgets.number("%.4f")}
     widgets.table(
         shown,
         "predictions",
         note,
         selection.choose,
-        lambda: _ordered(traced, order)[0],
+        lambda: named(_ordered(traced, order)[0], traced.network),
         column_config=config,
         height=400,
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from netemb.core.network import UNKNOWN, Network
+from netemb.evaluation.self_check import SelfCheck
 from netemb.figures.trace import Actor
 from netemb.models.outputs.explainer import Explainer
 from netemb.models.outputs.traces import Trace
@@ -45,9 +46,17 @@ class TracedRun:
         return predictions.explainer(self.result, self.network)
 
     @cached_property
+    def self_check(self) -> SelfCheck | None:
+        return SelfCheck.of(self.result.predictions)
+
+    @cached_property
+    def reliabilities(self) -> dict[str, pd.DataFrame]:
+        return self.self_check.reliabilities() if self.self_check else {}
+
+    @cached_property
     def predictions(self) -> pd.DataFrame:
         """The unknown nodes, indexed by node."""
-        table = predictions.predictions(self.result, self.network)
+        table = predictions.predictions(self.result.predictions, self.result.evaluation.hidden_labels, self.network)
         return table[~table.known].drop(columns="known").dropna(axis=1, how="all")
 
     @cached_property
@@ -73,11 +82,18 @@ class TracedRun:
     def title(self, name: str) -> str:
         return self.network.display_names[self.network.positions[name]]
 
-    def actors(self, names: Iterable[str]) -> dict[str, Actor]:
-        actors = {}
+    def by_node(self, table: pd.DataFrame) -> pd.DataFrame:
+        """As a page shows it: with display names, and indexed by node so that a click can select one."""
+        shown = predictions.named(table, self.network).rename(columns=str.capitalize)
+        return shown.set_axis([self.network.positions[name] for name in table.node])
+
+    def actors(self, names: Iterable[str], trace: Trace) -> dict[str, Actor]:
+        """The trace has the last word on its own node and its sources, which a what-if changes."""
+        actors, sources = {}, dict(zip(trace.sources.node, trace.sources.label, strict=True))
         for name in names:
             node = self.network.positions[name]
-            known = bool(self.seen[node] != UNKNOWN)
-            label = int(self.proba[node].argmax()) if known or self.ranked_class is None else UNKNOWN
-            actors[name] = Actor(node, self.title(name), label, [*self.classes, "ranked only"][label], known)
+            label = UNKNOWN if self.ranked_class is not None else int(self.proba[node].argmax())
+            if name in sources or (name == trace.node and not trace.is_ranking):
+                label = self.classes.index(sources.get(name, trace.prediction))
+            actors[name] = Actor(node, self.title(name), label, [*self.classes, "ranked only"][label], name in sources)
         return actors
