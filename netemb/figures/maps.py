@@ -81,7 +81,7 @@ def flat_figure(
     layouts = []
     for arrangement in _ALONE if len(panels) == 1 else _WITH_INSET if panels[1].is_inset else _PAIR:
         layouts.append(
-            _layout(panels, paint, arrangement) | {"dragmode": "lasso", "hovermode": False, "showlegend": legend}
+            _layout(panels, paint, arrangement) | {"dragmode": False, "hovermode": False, "showlegend": legend}
         )
         for at, (panel, (across, up)) in enumerate(zip(panels, arrangement.domains, strict=True), 1):
             layouts[-1][f"xaxis{_suffix(at)}"] = _axis(f"{panel.axis} 1", across, f"y{_suffix(at)}")

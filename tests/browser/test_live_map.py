@@ -133,3 +133,29 @@ def test_on_a_phone_the_sidebars_button_is_clear_of_the_title(page):
     button = page.get_by_test_id("stExpandSidebarButton").bounding_box()
     assert button["x"] + button["width"] <= page.locator("h1 span").first.bounding_box()["x"]
     assert page.locator(".live-map canvas").first.bounding_box()["width"] > 280
+
+
+def test_a_lasso_follows_a_burst_of_clicks(page):
+    explore(page, "karate")
+    places = pixels(page, MAP)
+    for node in (0, 5, 20, 33):
+        page.mouse.click(*places[node])
+    settle(page)
+    for box, nodes in halves(page, 0):
+        assert lassoed(page, box) == nodes
+
+
+def test_in_3d_a_click_takes_the_node_that_hover_names(page):
+    explore(page, "karate", "&solid=True")
+    chart = page.locator(f".st-key-{MAP} .js-plotly-plot")
+    chart.evaluate("chart => chart.on('plotly_hover', ({ points }) => (window.named = points[0].customdata))")
+    box = chart.bounding_box()
+    for step in range(400):
+        page.mouse.move(box["x"] + box["width"] / 3 + step % 20 * 10, box["y"] + box["height"] / 2 + step // 20 * 8)
+        page.wait_for_timeout(30)
+        if page.evaluate("window.named") is not None:
+            break
+    page.wait_for_timeout(300)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(f"node={page.evaluate('window.named')}(&|$)"))

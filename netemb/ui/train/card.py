@@ -68,7 +68,7 @@ def _live(job: TrainingJob, opened: OpenNetwork) -> None:
         st.progress(job.done, job.stage)
         st.button("Cancel", key=f"cancel_{model}", on_click=job.cancel)
     if preview is None:
-        live_map.show_placeholder(f"empty_{model}", "", MAP_HEIGHT)
+        live_map.show_placeholder(f"empty_{model}", "Its map takes shape here as it trains.", MAP_HEIGHT)
     else:
         note = f"The embedding of {sample_note(len(preview), network.n_nodes, 'nodes')}, taking shape."
         panels = [Panel(f"live {job.key}", "", "PCA", preview)]

@@ -4,6 +4,7 @@ const SLIP = 4;
 
 export function listen(map) {
     const { chart, root, tip } = map;
+    let hovered;
 
     function pointed(event) {
         const frame = root.getBoundingClientRect();
@@ -28,39 +29,62 @@ export function listen(map) {
 
     function pan(start, panel) {
         const from = panel.view;
-        let last, frame;
+        let frame;
         const move = event => {
             const across = ((start.clientX - event.clientX) / panel.box.width) * (from[1] - from[0]);
             const up = ((event.clientY - start.clientY) / panel.box.height) * (from[3] - from[2]);
-            panel.view = last = [from[0] + across, from[1] + across, from[2] + up, from[3] + up];
+            panel.view = [from[0] + across, from[1] + across, from[2] + up, from[3] + up];
             frame ??= requestAnimationFrame(() => map.draw().then(() => (frame = null)));
         };
+        follow(start, move, isClick => isClick || map.draw());
+    }
+
+    // Calls `moved` with each move, and at the release `ended` with whether the pointer stayed put.
+    function follow(start, moved, ended) {
+        let slipped = false;
+        const move = event => {
+            slipped ||= Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > SLIP;
+            if (slipped) moved(event);
+        };
         addEventListener("pointermove", move);
-        addEventListener("pointerup", () => (removeEventListener("pointermove", move), last && map.draw()), { once: true });
+        addEventListener("pointerup", () => (removeEventListener("pointermove", move), ended(!slipped)), { once: true });
+    }
+
+    // plotly's own lasso keeps a selection of its own, and after quick clicks stops reporting.
+    function lasso(start, { panel, x, y }) {
+        const [{ box, shown }, corners] = [panel, [[x, y]]];
+        const within = (value, size) => Math.min(Math.max(value, 0), size);
+        const outline = points => map.lasso.setAttribute("points", points.map(([x, y]) => `${box.left + x},${box.top + y}`).join(" "));
+        const move = ({ clientX, clientY }) => {
+            corners.push([within(x + clientX - start.clientX, box.width), within(y + clientY - start.clientY, box.height)]);
+            outline(corners);
+        };
+        follow(start, move, isClick => {
+            outline([]);
+            if (isClick) return click(panel.nodeAt(x, y), start.shiftKey);
+            const xs = corners.map(([x]) => shown[0] + (x / box.width) * (shown[1] - shown[0]));
+            const ys = corners.map(([, y]) => shown[3] - (y / box.height) * (shown[3] - shown[2]));
+            select(inside(map, panel.positions, xs, ys), start.shiftKey);
+        });
+    }
+
+    function click(node, add) {
+        if (node === null) return;
+        const bits = new Uint8Array((map.codes.length + 7) >> 3);
+        bits[node >> 3] = 128 >> (node & 7);
+        select(bits, add, node);
     }
 
     function press(start) {
-        const found = start.target.closest(".modebar, .legend") ? null : pointed(start);
         tip.style.display = "none";
-        if (!found) return;
-        if (start.button || start.altKey || start.ctrlKey || start.metaKey) {
-            // That keeps the mouse events from plotly.
-            start.preventDefault();
-            return pan(start, found.panel);
-        }
-        let [slipped, adds] = [false, start.shiftKey];
-        map.adds = adds;
-        const move = event => (slipped ||= Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > SLIP);
-        const release = () => {
-            removeEventListener("pointermove", move);
-            if (slipped) return;
-            const [node, bits] = [found.panel.nodeAt(found.x, found.y), new Uint8Array((map.codes.length + 7) >> 3)];
-            if (node === null) return;
-            bits[node >> 3] = 128 >> (node & 7);
-            select(bits, adds, node);
-        };
-        addEventListener("pointermove", move);
-        addEventListener("pointerup", release, { once: true });
+        if (start.target.closest(".modebar, .legend")) return;
+        const [found, node] = [pointed(start), hovered];
+        // In 3-D, plotly names nodes from further off than it takes clicks on them.
+        if (!found) return follow(start, () => {}, isClick => isClick && node !== undefined && map.report({ node, add: false }));
+        // That keeps the mouse events from plotly.
+        start.preventDefault();
+        if (start.button || start.altKey || start.ctrlKey || start.metaKey) pan(start, found.panel);
+        else lasso(start, found);
     }
 
     function hover(event) {
@@ -96,16 +120,9 @@ export function listen(map) {
         }
     });
     chart.on("plotly_relayout", change => map.panels.some(panel => viewIn(change, panel)) && map.draw());
-    chart.on("plotly_selected", event => {
-        const panel = map.panels.find(({ suffix }) => event?.lassoPoints?.[`x${suffix}`]);
-        if (!panel) return;
-        const [xs, ys] = ["x", "y"].map(name => event.lassoPoints[`${name}${panel.suffix}`]);
-        select(inside(map, panel.positions, xs, ys), map.adds);
-    });
     chart.on("plotly_legendclick", ({ data, curveNumber }) => (map.report({ mark: data[curveNumber].meta }), false));
-    chart.on("plotly_click", ({ points: [point] }) => {
-        if (point?.customdata !== undefined) setTimeout(() => map.report({ node: point.customdata, add: false }));
-    });
+    chart.on("plotly_hover", ({ points: [point] }) => (hovered = point?.customdata));
+    chart.on("plotly_unhover", () => (hovered = undefined));
     return true;
 }
 

@@ -43,7 +43,6 @@ export function labels(map, panel) {
             y: items.map(({ middle }) => shown[3] - (middle[1] / box.height) * (shown[3] - shown[2])),
             text: items.map(({ text }) => plain(text)),
             textfont: { ...font, shadow: ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"].map(at => `${at} 1px ${map.background}`).join() },
-            unselected: { textfont: { color: map.font.color } },
         };
     }
 
@@ -54,9 +53,13 @@ export function labels(map, panel) {
         const [x, y] = panel.pixelOf(map.focus);
         taken.push([x - 12, y - 10, x + 12, y + 10]);
     }
+    const centres = panel.captions.map(({ at }) => panel.toPixel(...at));
     const captions = panel.captions.flatMap(({ text, at }) => {
-        const beside = placed(text, panel.toPixel(...at), [-20, -30, -40, 20, 30, 40], true, panel.all);
-        return beside.length ? beside : placed(text, panel.toPixel(...at), [0, -18, 18, -36, 36, -60, 60], true, lit);
+        const [x, y] = panel.toPixel(...at);
+        // A caption that stood nearer another cluster would be read as that one's.
+        const own = offsets => offsets.filter(offset => centres.every(([a, b]) => Math.hypot(a - x, b - y - offset) >= Math.abs(offset) - 1));
+        const beside = placed(text, [x, y], own([-20, -30, -40, 20, 30, 40]), true, panel.all);
+        return beside.length ? beside : placed(text, [x, y], own([0, -18, 18, -36, 36, -60, 60]), true, lit);
     });
 
     const zoom = (whole[1] - whole[0]) / (shown[1] - shown[0]);

@@ -1,5 +1,5 @@
 // A live map. Python sends a scene: a plotly figure, and the addresses of the nodes' arrays.
-// plotly draws the figure and takes the wheel and the lasso. The points are painted on a canvas under it.
+// plotly draws the figure and takes the wheel. The points are painted on a canvas under it.
 
 import { listen } from "./gestures.js";
 import { labels } from "./labels.js";
@@ -35,6 +35,8 @@ class LiveMap {
     constructor(parent) {
         this.root = this.add(parent, "live-map");
         this.chart = this.add(this.root, "chart");
+        this.add(this.root, "lasso").innerHTML = "<svg><polygon/></svg>";
+        this.lasso = this.root.querySelector("polygon");
         this.tip = this.add(this.root, "tip");
         this.root.role = "figure";
         this.files = new Map();
