@@ -126,7 +126,7 @@ def review(
     cases: Annotated[int | None, typer.Option(help="How many of the likeliest nodes you would review.")] = None,
     base_rate: Annotated[float | None, typer.Option(help="The class's share of the unknown nodes, as 0.02.")] = None,
     label: Annotated[
-        str | None, typer.Option("--class", help="The class to look for. By default the rarer of two.")
+        str | None, typer.Option("--class", help="The class to look for. Of two, by default the one that is scored.")
     ] = None,
 ) -> None:
     """Print the precision to expect from reviewing the top of the list."""

@@ -44,6 +44,7 @@ def trace_text(trace: Trace, network: Network, predictions: Predictions) -> str:
     lines.append(f"{percent(trace.unexplained):>8}  unexplained")
     if note := trace.residual_note():
         lines += ["", f"{note} The residual counts as unexplained; --exact assigns it."]
-    if trace.has_evidence and not trace.is_ranking and not trace.is_known:
-        lines += ["", trace.calibration_note(), trace.classes.to_string(index=False, float_format="{:.4g}".format)]
+    if trace.is_adjusted:
+        classes = trace.classes[["label", "share"]] if trace.is_ranking else trace.classes
+        lines += ["", trace.calibration_note(), classes.to_string(index=False, float_format="{:.4g}".format)]
     return "\n".join([*lines, "", CAVEAT])

@@ -1,5 +1,6 @@
 """Labels that a user brings to a network: a node column, or a list of names."""
 
+import difflib
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,10 @@ import pandas as pd
 from netemb.core.attributes import column_origins
 from netemb.core.errors import InputError, listed, unknown
 from netemb.core.network import UNKNOWN, Network
+
+# An analyst's list often holds more of what is sought than of the rest.
+_ALARMING = "bad fraud fraudulent flagged suspect suspicious spam scam bot fake illicit malicious abuse anomaly".split()
+_ORDINARY = "good honest ok fine clean clear cleared legit legitimate licit benign normal genuine".split()
 
 
 def folded(text: str) -> str:
@@ -96,7 +101,17 @@ def with_labels(network: Network, added: Sequence[tuple[str, str]]) -> Network:
         if not label.strip():
             raise InputError(f"The label added to {name!r} is blank. Give it a class.")
         if folded(label) not in places:
+            if close := difflib.get_close_matches(folded(label), map(folded, network.classes), 1, 0.85):
+                raise InputError(f"No class is named {label!r}. Is it {classes[places[close[0]]]!r}?")
             places[folded(label)] = len(classes)
             classes.append(label.strip())
         labels[network.index(name)] = places[folded(label)]
     return network.replace(labels=labels, classes=classes)
+
+
+def sought_class(classes: Sequence[str], sizes: np.ndarray) -> int | None:
+    """Of two known classes, the one to look for: by its name if that tells, and else the one with fewer labels."""
+    if len(present := np.flatnonzero(sizes) if len(classes) > 2 else np.arange(len(classes))) != 2:
+        return None
+    names = {at: folded(classes[at]) for at in present.tolist()}
+    return min(names, key=lambda at: ((names[at] in _ORDINARY) - (names[at] in _ALARMING), sizes[at]))

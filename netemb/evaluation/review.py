@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
-from scipy.optimize import brentq
+from scipy.optimize import brentq, isotonic_regression
 from scipy.special import expit, logit
 
 from netemb.core.digits import percent
 from netemb.core.errors import InputError, listed, unknown
+from netemb.evaluation.self_check import SelfCheck
 from netemb.models.outputs import Predictions
 
 
@@ -51,7 +52,9 @@ def review(
     if not len(nodes):
         raise InputError("Every label is known, so there is nothing to review.")
     if base_rate is not None and not 0 < base_rate < 1:
-        raise InputError(f"The base rate must be a share above 0 and under 100%, not {base_rate:.0%}.")
+        raise InputError(
+            f"The base rate must be above 0 and under 100%. The share {base_rate:g} is {100 * base_rate:g}%."
+        )
     if cases is not None and not (isinstance(cases, Integral) and 1 <= cases <= len(nodes)):
         raise InputError(f"The number of cases must be a whole number from 1 to {len(nodes):,}, not {cases!r}.")
     nodes = nodes[np.argsort(-predictions.proba[nodes, sought], kind="stable")]
@@ -74,8 +77,8 @@ def at_base_rate(proba: np.ndarray, base_rate: float) -> np.ndarray:
 def _from_recall(predictions: Predictions, lengths: np.ndarray, base_rate: float | None) -> np.ndarray:
     """A list holds the same share of the unknown members as it would of the held-out known ones."""
     held_out = predictions.held_out
-    if not (held_out and held_out.is_ranking and 0 < held_out.targets.mean() < 1):
-        raise InputError("This ranking has no held-out labels to go by. Train it again.")
+    if not (held_out and held_out.is_ranking and SelfCheck.of(predictions)):
+        raise InputError("This ranking has no self-check to go by. Train it again, with two known labels or more.")
     if base_rate is None:
         raise InputError("A ranking cannot tell how common its class is. Give a base rate.")
     members, rest = (held_out.proba[held_out.targets == target, 1] for target in (1, 0))
@@ -84,7 +87,9 @@ def _from_recall(predictions: Predictions, lengths: np.ndarray, base_rate: float
     depths = 1 - (np.searchsorted(rest, members, "left") + np.searchsorted(rest, members, "right")) / (2 * len(rest))
     steps = np.arange(len(members) + 2) / (len(members) + 1)
     recalls = np.interp(lengths / len(lengths), [0, *np.sort(depths).clip(0.5 / len(rest)), 1], steps)
-    return np.minimum(1, recalls * base_rate * len(lengths) / lengths)
+    # A few members give a ragged curve, and no case should be likelier than one above it.
+    chances = isotonic_regression(np.diff(recalls, prepend=0) * base_rate * len(lengths), increasing=False).x
+    return np.cumsum(np.minimum(chances, 1)) / lengths
 
 
 def _sought(predictions: Predictions, label: str | None) -> int:

@@ -140,7 +140,7 @@ def clustering(found: np.ndarray, labels: np.ndarray, method: str = "") -> dict[
 
 def few_labels(predictions: Predictions, hidden: np.ndarray, source: str) -> dict[str, Score]:
     """Score them on the `hidden` labels alone, which are -1 elsewhere."""
-    nodes, proba, sought = np.flatnonzero(hidden >= 0), predictions.proba, predictions.ranked_class
+    nodes, proba, sought = np.flatnonzero(hidden >= 0), predictions.proba, predictions.sought_class
     truth, sizes = hidden[nodes], class_sizes(predictions.seen, proba.shape[1])
     method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
     scores = {}
@@ -148,9 +148,6 @@ def few_labels(predictions: Predictions, hidden: np.ndarray, source: str) -> dic
     for average in ("micro", "macro"):
         ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
         scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
-    # Of two classes, the one with fewer known labels, so that every model is scored on the same.
-    if sought is None and len(sizes) == 2:
-        sought = int(sizes.argmin())
     if sought is not None and 0 < (wanted := truth == sought).mean() < 1:
         ranking = proba[nodes, sought]
         scores["roc_auc"] = Score(float(metrics.roc_auc_score(wanted, ranking)), 0.5, "chance", method)

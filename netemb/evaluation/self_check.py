@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from netemb.evaluation.scores import Score
+from netemb.core.labels import sought_class
+from netemb.evaluation.scores import TITLES, Score
 from netemb.models.outputs import HeldOut, Predictions
 
 KEYS = ("cv_accuracy", "cv_roc_auc", "cv_average_precision", "calibration_error")
@@ -43,6 +44,11 @@ def calibration_error(proba: np.ndarray, targets: np.ndarray) -> float:
     return float(np.average(abs(bins.probability - bins.observed), weights=bins.cases))
 
 
+def _can_check(held_out: HeldOut) -> bool:
+    """A class's only known node cannot be found from the others."""
+    return int(np.count_nonzero(np.bincount(held_out.targets) > 1)) > 1
+
+
 @dataclass(frozen=True, eq=False)
 class SelfCheck:
     held_out: HeldOut
@@ -50,8 +56,8 @@ class SelfCheck:
 
     @classmethod
     def of(cls, predictions: Predictions | None) -> "SelfCheck | None":
-        """None where there are no held-out predictions, or nothing in them to tell apart."""
-        if predictions and predictions.held_out and len(np.unique(predictions.held_out.targets)) > 1:
+        """None where there are no held-out predictions, or too few to tell two classes apart."""
+        if predictions and predictions.held_out and _can_check(predictions.held_out):
             return cls(predictions.held_out, predictions.classes)
         return None
 
@@ -61,18 +67,18 @@ class SelfCheck:
 
     @cached_property
     def sought(self) -> int | None:
-        """Of two targets, the rarer."""
-        present = np.flatnonzero(self.sizes)
-        if self.held_out.is_ranking:
-            return 1
-        return int(present[self.sizes[present].argmin()]) if len(present) == 2 else None
+        """Of two targets, the one to look for."""
+        return 1 if self.held_out.is_ranking else sought_class(self.classes[: len(self.sizes)], self.sizes)
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
         """The one to go by comes first. A ranking has no verdicts or probabilities to check."""
         if self.held_out.is_ranking:
             return KEYS[2:0:-1]
-        return (*KEYS[2::-1], KEYS[3]) if self.sizes.max() >= LOPSIDED * self.sizes.sum() else KEYS
+        if self.sizes.max() < LOPSIDED * self.sizes.sum():
+            return KEYS
+        # The average precision of the commoner class is high whatever the model does.
+        return (KEYS[1], KEYS[2], KEYS[0], KEYS[3]) if self.sought == self.sizes.argmax() else (*KEYS[2::-1], KEYS[3])
 
     @cached_property
     def rival(self) -> tuple[str, np.ndarray]:
@@ -84,7 +90,13 @@ class SelfCheck:
     @property
     def charted(self) -> str:
         """Whose probability a reliability chart shows."""
-        return "the predicted class" if self.sought is None else self.classes[self.sought]
+        return "the predicted class" if self.sought is None or self.held_out.is_ranking else self.classes[self.sought]
+
+    def title(self, key: str) -> str:
+        """Within a table of the self-check."""
+        title = TITLES[key].removeprefix("Self-check ")
+        is_of_one = key == "cv_average_precision" and self.sought is not None and not self.held_out.is_ranking
+        return title[0].upper() + title[1:] + f" ({self.charted})" * is_of_one
 
     def scores(self) -> dict[str, Score]:
         (name, theirs), scores = self.rival, {}
@@ -134,7 +146,8 @@ class SelfCheck:
         method = f"On the {self.sizes.sum():,} known labels, each predicted without itself."
         if key == "calibration_error":
             bins = len(reliability(self.held_out.proba, self.held_out.targets))
-            return f"The mean gap between the top probability and accuracy, over {bins} bins. Lower is better. {method}"
+            over = f"over {bins} bin{'s' * (bins > 1)}"
+            return f"The mean gap between the top probability and accuracy, {over}. Lower is better. {method}"
         if key == "cv_accuracy":
             return method
         return f"{method} It is {'the mean over the classes' if self.sought is None else f'for {self.charted}'}."

@@ -135,6 +135,14 @@ class Scaler:
             reals = sparse.hstack(parts).tocsr() if parts else sparse.csr_array((network.n_nodes, 0), dtype=np.float32)
         return Features(with_values(words, strengths.astype(np.float32)), reals)
 
+    def places(self, network: Network) -> np.ndarray:
+        """For each column of `weighted`, its place among the network's attributes."""
+        is_vector = np.repeat(
+            [block.kind == "vectors" for block in network.blocks], [block.width for block in network.blocks]
+        )
+        others, vectors = np.flatnonzero(~is_vector), np.flatnonzero(is_vector)
+        return np.concatenate([others[self.word_columns], others[self.real_columns], vectors[self.vector_columns]])
+
     def weighted(self, features: Features) -> Matrix:
         """(n, w + r) rows of about unit length: TF-IDF words, beside reals that each count as one word."""
         words, total = features.words, max(self.words_per_node + features.reals.shape[1], 1e-9)

@@ -11,10 +11,12 @@ from netemb.models.outputs.traces import Trace
 NAMED_SOURCES = 8
 # Classes with less are drawn as one, or their names would cover each other.
 MIN_CLASS_SHARE = 0.02
+# More, as is usual in a ranking, would leave no room for the evidence.
+MAX_UNEXPLAINED = 0.6
 
 
 def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
-    """The flows add up to 1, with the unexplained rest as a flow of its own."""
+    """The flows add up to 1, with the unexplained rest as a flow of its own unless that is most of it."""
     classes = trace.classes.label.tolist()
     small = trace.classes[trace.classes.share.between(0, MIN_CLASS_SHARE * trace.classes.share.sum(), "neither")]
     faint = set(small.label) - {trace.prediction} if len(small) > 1 else set()
@@ -38,7 +40,7 @@ def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
     nodes["none", "start"] = ("no source", theme.FAINT)
     for name, share in (("unexplained", trace.unexplained - trace.residual), ("residual", trace.residual)):
         nodes["none", name] = (name, theme.FAINT)
-        flows[("none", "start"), ("none", name), theme.GREY] = share
+        flows[("none", "start"), ("none", name), theme.GREY] = share * (trace.unexplained <= MAX_UNEXPLAINED)
 
     order = list(nodes)
     drawn = [
@@ -51,7 +53,7 @@ def sankey(trace: Trace, title: Callable[[str], str]) -> go.Figure:
         "valueformat": ".3~p",
         "textfont": {"size": 12, "shadow": "none"},
         "node": {
-            "label": [theme.plain(caption, 22) for caption, _ in nodes.values()],
+            "label": [theme.plain(caption, 26) for caption, _ in nodes.values()],
             "color": [colour for _, colour in nodes.values()],
             "thickness": 12,
             "pad": 13,

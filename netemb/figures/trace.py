@@ -19,7 +19,7 @@ DASHES = {
     "alike in content": "2px,4px",
     "alike in surroundings": "6px,5px",
     "alike in profile": "3px,3px",
-    "alike in linear score": "10px,3px,2px,3px,2px,3px",
+    "alike in regression score": "10px,3px,2px,3px,2px,3px",
     "incoming links": "22px,3px",
     "outgoing links": "18px,3px,3px,3px",
     "negative links in common": "7px,9px",

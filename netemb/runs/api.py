@@ -144,7 +144,7 @@ class Run:
         """The `precision` and `recall` to expect among the `cases` likeliest unknown nodes. Print it for a sentence.
 
         base_rate: the class's share of the unknown nodes. Without it the known labels count as a fair sample.
-        label: the class to look for, by default the rarer of two.
+        label: the class to look for, by default the one that the self-check scores.
         """
         return review(self._scored, cases, base_rate, label)
 

@@ -115,8 +115,9 @@ def _notes(growth: Growth, unused: list[str], earlier: Result, applied: Result) 
     if unused and growth.after.blocks:
         notes.append(f"Attributes that the model never saw are not used ({len(unused):,}): {listed(unused, LISTED)}.")
     if len(apart := np.flatnonzero(np.isinf(growth.distances(growth.after.without_negative_links().links)))):
+        clues = ["attributes"] * bool(growth.after.blocks) + ["negative links"] * bool(growth.after.n_negative)
         basis = (
-            "only their attributes place them" if growth.after.blocks else "the links say nothing of where they belong"
+            f"only their {' and '.join(clues)} place them" if clues else "the links say nothing of where they belong"
         )
         notes.append(
             f"No path of positive links joins these new nodes to an earlier one, so {basis} ({len(apart):,}): "

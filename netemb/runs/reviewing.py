@@ -1,27 +1,29 @@
 """The review loop: the same run again, with the labels that a review found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.evaluation.splits import Split
 from netemb.models import model_class
-from netemb.models.outputs import Predictions
 from netemb.runs.result import Result
 from netemb.runs.spec import Spec
 
 CLEARED = "cleared"
 
 
-def cleared_class(predictions: Predictions) -> str:
+def cleared_class(classes: Sequence[str], sought: str) -> str:
     """What a node is that is not of the sought class."""
-    others = [name for at, name in enumerate(predictions.classes) if at != predictions.sought_class]
+    others = [name for name in classes if name != sought]
     return others[0] if len(others) == 1 else CLEARED
 
 
 def reviewed_spec(result: Result, network: Network, marks: Mapping[str, str]) -> Spec:
+    if not isinstance(marks, Mapping) or any(label is None for label in marks.values()):
+        raise InputError("Give the labels as a dict from each node's name to its class.")
     spec, found = result.record.spec, result.predictions
     split, rules = spec.split, model_class(spec.model).parameters()
     parameters = {name: value for name, value in spec.parameters if name in rules}

@@ -140,7 +140,7 @@ def show_facts(opened: OpenNetwork) -> None:
     if network.edge_list and network.directed:
         facts.append(("directed links", f"{len(network.edge_list.ends):,}"))
     if network.n_negative:
-        facts.append(("negative, which models leave out", f"{network.n_negative:,}"))
+        facts.append(("negative, which only the influence model reads", f"{network.n_negative:,}"))
     facts.append(("attributes", f"{network.n_attributes:,}" if network.n_attributes else "no"))
     facts.append(("classes", f"{len(network.classes):,}" if network.classes else "no"))
     if network.homophily is not None:

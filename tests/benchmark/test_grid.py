@@ -32,6 +32,7 @@ def benchmark(tmp_path, *arguments):
 
 
 @pytest.mark.parametrize(("task", "metric"), [("nodes", "nmi"), ("links", "auc"), ("few-labels", "micro_f1")])
+@pytest.mark.slow
 def test_each_task_reports_what_a_single_run_would(task, metric, tmp_path):
     table = benchmark(
         tmp_path,

@@ -79,7 +79,7 @@ def test_review_two_cases_run_again_and_take_a_report(page):
     run.save()
     page.goto(f"/Influence?run={run.id}")
     first, second = (row[0] for row in cells(page, "predictions")[:2])
-    assert [row[0] for row in cells(page, "self-check")][:2] == ["Average precision", "ROC-AUC"]
+    assert [row[0] for row in cells(page, "self-check")][:2] == ["Average precision (fraud)", "ROC-AUC"]
     type_into(page, "Base rate, %", "2")
     type_into(page, "Cases to review", "50")
     expect(page.locator(".st-key-review")).to_contain_text(str(run.review(50, 0.02)))
@@ -92,7 +92,7 @@ def test_review_two_cases_run_again_and_take_a_report(page):
     page.get_by_role("button", name="Confirm as fraud").click()
     settle(page)
     click_row(page, "predictions", 1)
-    page.get_by_role("button", name="Clear").click()
+    page.get_by_role("button", name="Clear as honest").click()
     expect(page).to_have_url(re.compile(f"marks=.*{second}"))
     page.reload()
     page.get_by_role("button", name="Run again with 2 more labels").click()

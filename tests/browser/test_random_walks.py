@@ -15,11 +15,14 @@ SHOWN = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
     const maps = all(".live-map").map(root => root.parentElement.liveMap);
     if (document.querySelector("[data-busy], [data-testid=stSkeleton], [data-stale=true]")) return null;
+    // A table fills its copy for screen readers a little after it is drawn.
+    const tables = all("[class*=st-key-table_]").filter(one => one.getBoundingClientRect().top + document.querySelector("[data-testid=stMain]").scrollTop < 700);
+    if (tables.some(one => !one.querySelector("thead th"))) return null;
     return {
         text: all("[data-testid=stMain] :is(h1, h2, .name, .lead, .facts, .board, [data-testid=stAlert], [data-testid=stMetric])").map(one => one.textContent),
         boxes: all("input:not([type=file]), [aria-selected], [aria-checked]").filter(one => !one.closest("details, canvas"))
             .map(one => [one.ariaLabel, one.value, one.checked, one.ariaSelected, one.ariaChecked].join()),
-        rows: all("[class*=st-key-table_]").filter(one => one.getBoundingClientRect().top + document.querySelector("[data-testid=stMain]").scrollTop < 700).map(one => one.querySelector("tbody tr")?.textContent),
+        rows: tables.map(one => one.querySelector("tbody tr")?.textContent),
         maps: maps.map(map => [map.panels[0]?.id, map.scene.title, map.focus, String(map.lit), map.panels[0]?.all.count].join()),
     };
 }"""

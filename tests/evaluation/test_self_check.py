@@ -57,6 +57,7 @@ def test_the_self_check_agrees_with_the_hidden_truth(model):
     assert 0.4 < low < scores["micro_f1"].value < high < low + 0.18
 
 
+@pytest.mark.slow
 def test_labels_of_pure_noise_are_not_flattered(random):
     links, found = netemb.planted(300, 2).adjacency, []
     for _ in range(4):
@@ -91,6 +92,17 @@ def test_a_ranking_needs_a_base_rate_and_then_gives_the_precision(random):
     predictions = Predictions(proba, ["fine", "fraud"], np.full(20_000, -1), ranked=1, held_out=held_out)
     found = review(predictions, 1000, 0.05)
     assert found.precision == pytest.approx(targets[found.nodes[:1000]].mean(), abs=0.06)
-    for arguments, message in (((10,), "base rate"), ((0, 0.1), "from 1 to 20,000"), ((5, 2), "not 200%")):
+    assert (np.diff(found.precisions) < 1e-12).all()
+    for arguments, message in (((10,), "base rate"), ((0, 0.1), "from 1 to 20,000"), ((5, 2), "2 is 200%")):
         with pytest.raises(InputError, match=message):
             review(predictions, *arguments)
+
+
+def test_one_label_gives_no_self_check_and_labels_at_random_rank_no_better_than_chance(small):
+    def scores(members):
+        labels = np.where(np.isin(np.arange(240), members), 0, -1)
+        return netemb.train(small.replace(labels=labels, attributes=None), "influence", rounds=0).scores
+
+    assert "cv_roc_auc" not in scores([7])
+    low, high = scores(np.random.default_rng(1).choice(240, 12))["cv_roc_auc"].interval
+    assert low < 0.5 < high

@@ -38,6 +38,7 @@ def test_a_network_that_cannot_be_split_says_why(graph, cause):
 
 
 @pytest.mark.parametrize("model", ["netvae", "ovae", "netvae-plus"])
+@pytest.mark.slow
 def test_held_out_links_of_a_random_graph_cannot_be_found(model):
     def auc(network):
         return run(Spec.of(network, model, split=LINKS), network, Source.named("test")).record.scores["auc"].value

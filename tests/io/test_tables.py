@@ -174,7 +174,14 @@ def test_files_and_types_become_influence_views(saved):
         "home": 1,
         "Work": 2,
     }
-    assert set(netemb.InfluenceModel().fit(network).view_weights_) == {"links", "structure", "profile", *network.layers}
+    assert set(netemb.InfluenceModel().fit(network).view_weights_) == {
+        "links",
+        "structure",
+        "profile",
+        "incoming",
+        "outgoing",
+        *network.layers,
+    }
 
 
 NODES = """Id,Label,Group,age,town,bio,joined,other_id,group_id

@@ -116,6 +116,7 @@ def test_a_change_in_one_component_moves_no_prediction_in_another(small):
 @every_applicable
 @settings(max_examples=6)
 @given(network=networks(fewest=6), seed=st.integers(0, 99))
+@pytest.mark.slow
 def test_any_two_versions_give_finite_results_and_an_applied_run_applies_again(key, network, seed):
     random = np.random.default_rng(seed)
     first, second = (part(network, np.union1d([0, 1], random.choice(network.n_nodes, 6))) for _ in range(2))

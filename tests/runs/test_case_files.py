@@ -91,6 +91,9 @@ def test_added_labels_are_used_repeated_by_the_command_and_kept_by_apply(tmp_pat
     first = netemb.train("karate", "influence", known=0.3, rounds=0)
     node, was = first.predictions.query("not known")[["node", "predicted"]].iloc[0]
     [other] = set(first.network.classes) - {was}
+    for labels, message in (({node: None}, "as a dict"), ([node], "as a dict"), ({node: "Oficer"}, "Is it 'Officer'")):
+        with pytest.raises(netemb.InputError, match=message):
+            first.with_labels(labels)
     second = first.with_labels({node: other.upper()})
     assert second.predictions.known.sum() == first.predictions.known.sum() + 1
     assert second.explain(node).sentence().startswith(f"Known to be {other}")
@@ -108,6 +111,8 @@ def test_clearing_a_node_leaves_a_ranking_a_ranking(network):
     after = second.predictions.query("not known").set_index("node").influence
     assert (len(before) - len(after), second.explain(after.idxmax()).prediction) == (1, "-1")
     assert after.corr(before) > 0.8
+    shares = second.explain(after.idxmax()).classes.set_index("label").share
+    assert after.max() == pytest.approx(shares["-1"] ** 2 / shares.sum())
 
 
 def test_applying_places_new_nodes_in_the_forests_by_their_signs(network):
@@ -131,3 +136,14 @@ def test_a_predicted_column_is_never_named_as_a_likeness(tmp_path):
     assert own.to_value.tolist() == [
         run.network.columns[column][run.network.index(name)] for name, column in own[["to", "column"]].to_numpy()
     ]
+
+
+def test_a_blank_cell_is_never_shown_as_a_value(random):
+    balance = random.lognormal(7, 1, 200)
+    table = pd.DataFrame({"id": range(200), "balance": np.where(np.arange(200) % 3, balance, np.nan)})
+    table["class"] = np.where(np.arange(200) < 100, np.where(balance > 1100, "rich", "poor"), None)
+    network = netemb.load(pd.DataFrame(random.integers(200, size=(600, 2)), columns=["source", "target"]), nodes=table)
+    run = netemb.train(network, "influence", rounds=0, views=["attributes", "profile"])
+    rows = pd.concat(run.explain(node).alike for node in range(100, 112)).query("column == 'balance'")
+    assert len(rows) > 10
+    np.testing.assert_allclose(rows.to_value, table.balance[rows.to.astype(int)])

@@ -49,6 +49,7 @@ def test_a_network_with_too_little_is_refused_by_cause_or_gives_finite_results(k
         assert_finite(network, key)
 
 
+@pytest.mark.slow
 @every_model
 @settings(max_examples=10)
 @given(network=networks(fewest=2), known=st.sampled_from([None, 0.5]), hold_out=st.booleans())

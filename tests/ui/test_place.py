@@ -98,6 +98,7 @@ def test_a_missing_run_is_named_and_no_other_takes_its_place(page, missing):
 @pytest.mark.parametrize(
     ("page", "field"), [("Explore", "network"), ("Compare", "first"), ("Benchmark", "grid"), ("Influence", "node")]
 )
+@pytest.mark.slow
 def test_nor_does_another_network_model_grid_or_node(page, field):
     stored("karate", "influence", known=0.5)
     app = opened(page, **{"network": "karate", field: "nothing"})

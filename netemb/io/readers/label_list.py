@@ -13,14 +13,21 @@ from netemb.core.labels import folded
 from netemb.core.network import Network
 
 MAX_HEADER_LINES = 3
-_CLASS_HEADER = re.compile(r"label|class|type|category|status|verdict|outcome|flag")
+_NAME_HEADER = re.compile(r"(node|account|acct|user|customer|member|name)s?([ _-]?(id|no|number|name))?")
+# The surer first.
+_CLASS_HEADERS = re.compile(r"label|class|verdict|outcome|status"), re.compile(r"type|category|^flag(ged)?$")
+_OTHER_HEADER = re.compile(r"(^|[ _-])(date|time|on|at|by|amount|id|notes?|comments?)$|^date")
+_BULLET = re.compile(r"^([-*•]|\d+[.)])\s+")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}.*|\d{{1,2}}:\d\d.*|(19|20)\d\d([-/]?\d\d){{0,2}}|\d\d?/\d\d?"
-    rf"|\d{{1,2}}\w{{0,2}}[-. ]+{_MONTH}([-, ]+\d+.*)?|{_MONTH}[-, ]+\d.*"
+    rf"""((mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?(
+        \d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}.* | \d\d?:\d\d.* | (19|20)\d\d([-/]?\d\d){{0,2}} | \d\d?/\d\d?
+        | \d\d?\w{{0,2}}[-. ]+{_MONTH}([-, ]+\d+.*)? | {_MONTH}[-, ]+\d.*
+    )""",
+    re.VERBOSE,
 )
-# Three digits in a row, or a decimal: an id or an amount.
-_CODE = re.compile(r"\S*(\d{3}|\d[.,]\d*[1-9]|@)\S*")
+# An id or an amount.
+_CODE = re.compile(r"\S*(\d{3}|[-#]\d\d|\d[.,]\d*[1-9]|[@$€£])\S*")
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,16 @@ class _Names:
             self.loose[folded(shown)].add(name)
 
     def __contains__(self, word: str) -> bool:
-        return folded(word) in self.loose
+        return self._key(word) in self.loose
+
+    def _key(self, word: str) -> str:
+        """A spreadsheet may have turned a whole number into 12.0."""
+        return folded(word) if folded(word) in self.loose else re.sub(r"^(\d+)\.0$", r"\1", word)
 
     def node(self, word: str) -> str:
         if word in self.exact:
             return word
-        if len(fits := self.loose[folded(word)]) > 1:
+        if len(fits := self.loose[self._key(word)]) > 1:
             raise InputError(f"{word!r} could be any of {listed(map(repr, sorted(fits)), 5)}. Use one of those names.")
         return next(iter(fits))
 
@@ -77,7 +88,9 @@ def read_label_list(text: str, network: Network, usual_class: str) -> LabelList:
     if _are_all_names(rows, columns, names, own_classes):
         given = [(word, "") for row in rows for word in row if word]
     else:
-        key = max(range(width), key=lambda at: len({cell for cell in columns[at] if cell in names}) - (at > 0) / 2)
+        key = max(
+            range(width), key=lambda at: _fit_for_names(columns[at], [*header, *[""] * width][at], names) - (at > 0) / 4
+        )
         label = _class_column(columns, key, header, names, own_classes, notes)
         given = [(word, "" if label is None else columns[label][at]) for at, word in enumerate(columns[key]) if word]
     pairs = {(names.node(word), label or usual_class.strip()) for word, label in given if word in names}
@@ -86,6 +99,12 @@ def read_label_list(text: str, network: Network, usual_class: str) -> LabelList:
         raise InputError(f"{missing_names(missing)} Names look like {network.names[0]!r}.")
     if any(not label for _, label in pairs):
         raise InputError("Some names have no class. Give the class of the listed names.")
+    if torn := [
+        name
+        for name, count in Counter(name for name, _ in {(name, folded(label)) for name, label in pairs}).items()
+        if count > 1
+    ]:
+        raise InputError(f"These nodes are listed with more than one class: {listed(map(repr, sorted(torn)), 12)}.")
     return LabelList(tuple(sorted(pairs)), missing, notes)
 
 
@@ -103,6 +122,10 @@ def list_text(pairs: Iterable[tuple[str, str]]) -> str:
 def _fields(line: str, names: _Names) -> list[str]:
     if (bare := line.strip(" \t,;")) in names:
         return [bare]
+    if bare.startswith("[") and bare.endswith("]"):
+        return [word.strip(" '\"") for word in bare[1:-1].split(",")]
+    if (unlisted := _BULLET.sub("", bare)) != bare:
+        return _fields(unlisted, names)
     splits = [next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for mark in "\t;,|" if mark in bare]
     if splits := [[field.strip() for field in fields] for fields in splits if len(fields) > 1]:
         fields = max(splits, key=lambda fields: any(field in names for field in fields))
@@ -110,8 +133,10 @@ def _fields(line: str, names: _Names) -> list[str]:
     words = next(csv.reader([line], delimiter=" ", skipinitialspace=True))
     # A name may have spaces of its own.
     for length in range(min(len(words), 8), 0, -1):
-        if (name := " ".join(words[:length])) in names:
-            return [name, *words[length:]]
+        name, rest = " ".join(words[:length]), [word for word in words[length:] if word not in ("-", "–", ":", "=")]
+        if name in names or (name := name.removesuffix(":")) in names:
+            dated = next((at for at in range(len(rest)) if _DATE.fullmatch(folded(" ".join(rest[at:])))), len(rest))
+            return [name, *rest[:dated], *filter(None, [" ".join(rest[dated:])])]
     return words if any(word in names for word in words) else [line]
 
 
@@ -121,7 +146,9 @@ def _is_header(rows: list[list[str]], names: _Names, network: Network) -> bool:
     if any(cell in names or (cell and folded(cell) in below) or _DATE.fullmatch(folded(cell)) for cell in first):
         return False
     is_name_like = re.fullmatch(r"\S*\d\d\S*|\d", first[0])
-    return not is_name_like and not difflib.get_close_matches(first[0], network.names[:20_000], 1, 0.85)
+    return not is_name_like and not difflib.get_close_matches(
+        first[0], [*network.names[:20_000], *network.display_names[:20_000]], 1, 0.85
+    )
 
 
 def _are_all_names(rows: list[list[str]], columns: list[list[str]], names: _Names, own_classes: set[str]) -> bool:
@@ -136,26 +163,35 @@ def _are_all_names(rows: list[list[str]], columns: list[list[str]], names: _Name
     return not is_table and len(set(cells)) == len(cells) and 2 * sum(cell in names for cell in others) > len(others)
 
 
+def _fit_for_names(column: list[str], title: str, names: _Names) -> float:
+    """Its distinct names. Where nodes are numbered, a column that counts the rows fits as well, and is not meant."""
+    counts_rows = len(column) > 1 and column in ([str(first + at) for at in range(len(column))] for first in (0, 1))
+    found = len({cell for cell in column if cell in names})
+    return found * (1.5 if _NAME_HEADER.fullmatch(folded(title)) else 1) - counts_rows * (found > 0) / 2
+
+
 def _class_column(
     columns: list[list[str]], key: int, header: list[str], names: _Names, own_classes: set[str], notes: list[str]
 ) -> int | None:
     """Adds a note for each other column."""
-    titled = [at for at, title in enumerate(header[: len(columns)]) if _CLASS_HEADER.search(folded(title))]
     candidates, reasons = {}, {}
     for at, column in enumerate(columns):
         if at == key or not (cells := [folded(cell) for cell in column if cell]):
             continue
-        is_own, distinct = set(cells) <= own_classes, len(set(cells))
+        title, distinct = folded(header[at]) if at < len(header) else "", len(set(cells))
+        sureness = next((rank for rank, pattern in enumerate(_CLASS_HEADERS, 1) if pattern.search(title)), 3)
         is_id = all(_CODE.fullmatch(cell) or (cell in names and not re.fullmatch(r"\d", cell)) for cell in cells)
-        if is_own or (at in titled and "date" not in folded(header[at])):
-            candidates[at] = (not is_own, False, distinct)
-        elif 2 * sum(bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells):
-            reasons[at] = "dates"
-        elif is_id and (2 * distinct > len(cells) or all(cell in names for cell in cells)):
-            reasons[at] = "ids or amounts"
+        if set(cells) <= own_classes and not _OTHER_HEADER.search(title):
+            candidates[at] = (0, sureness)
+        elif title not in ("class", "label") and 2 * sum(bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells):
+            reasons[at] = "it holds dates"
+        elif _OTHER_HEADER.search(title) and not title.startswith(("class", "label")):
+            reasons[at] = f"it is headed {header[at]!r}"
+        elif sureness == 3 and is_id and (2 * distinct > len(cells) or all(cell in names for cell in cells)):
+            reasons[at] = "it holds ids or amounts"
         else:
-            candidates[at] = (True, True, distinct)
+            candidates[at] = (sureness, distinct)
     chosen = min(candidates, key=candidates.__getitem__, default=None)
-    reasons |= {at: "further text" for at in candidates if at != chosen}
-    notes += [f"Column {at + 1} is left out, as it holds {reason}." for at, reason in sorted(reasons.items())]
+    reasons |= {at: "another holds the classes" for at in candidates if at != chosen}
+    notes += [f"Column {at + 1} is left out, as {reason}." for at, reason in sorted(reasons.items())]
     return chosen

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from sklearn import config_context
 from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
@@ -165,7 +166,9 @@ class InfluenceModel(TraceableModel):
         profile, learned = None, None
         if self._has_profile(network):
             stream = view_stream(seed, "profile")
-            profile, learned = ProfileView.fit(Described(links, content), known, self.dimension, stream)
+            # scikit-learn's checks take longer than its hundreds of small fits.
+            with config_context(assume_finite=True, skip_parameter_validation=True):
+                profile, learned = ProfileView.fit(Described(links, content), known, self.dimension, stream)
             rivals["logistic regression on profiles"] = learned.regression
         graphs: list[Graph] = []
         estimates = []

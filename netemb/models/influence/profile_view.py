@@ -19,7 +19,9 @@ from netemb.models.influence.linear_score import LinearScore
 from netemb.models.influence.trees import Trees, grow
 from netemb.models.outputs.forest import Forest
 
-MAX_LEAF = 4
+# A few cases allow only a few different trees.
+MIN_TREES, TREES_PER_CASE = 18, 3
+MAX_LEAF, NAMED_ATTRIBUTES = 4, 3
 # scikit-learn's C: those that are tried on the profile, and the one for unit rows of words.
 PROFILE_STRENGTHS, ATTRIBUTE_STRENGTHS = (0.002, 0.01, 0.05, 0.25, 1.25, 6), (4.0,)
 
@@ -38,6 +40,18 @@ class Described:
             return *profiler.transform(self.links, None), None
         scaler = self.content[0].scaler
         return *profiler.transform(self.links, self.content[1]), scaler.weighted(scaler.transform(network))
+
+    def named(self, columns: list[Column], score: LinearScore) -> list[Column]:
+        """With the SVD's columns named after the largest slopes of a regression on all the attributes."""
+        network = self.links.network
+        if not (self.content and network.vocabulary):
+            return columns
+        top = np.argsort(-np.linalg.norm(score.slopes[-1], axis=1), kind="stable")[:NAMED_ATTRIBUTES]
+        examples = ", ".join(network.vocabulary[at] for at in self.content[0].scaler.places(network)[top])
+        return [
+            replace(column, name=f"attributes such as {examples}") if column.kind == "content" else column
+            for column in columns
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +87,13 @@ class ProfileView:
         scores = [LinearScore.fit(rows, known, PROFILE_STRENGTHS, random)]
         if attributes is not None:
             scores.append(LinearScore.fit(attributes, known, ATTRIBUTE_STRENGTHS, random))
+            columns = described.named([*columns, CONTENT], scores[1])
         scored = _scored(scores, rows, attributes, known.folds)
 
-        count, is_ranking = Budget.of(len(rows)).trees, known.ranked is not None
+        count, is_ranking = (
+            min(Budget.of(len(rows)).trees, MIN_TREES + TREES_PER_CASE * len(known.cases)),
+            known.ranked is not None,
+        )
         # A leaf must be small enough for the second class to fill some.
         second = int(np.sort(known.target_sizes)[-2:][0])
         plans = {
@@ -87,7 +105,7 @@ class ProfileView:
             trees[name], unseen_cases, gains = grow(table[known.cases], known.targets, size, leaf, is_ranking, random)
             if name == "profile":
                 by_column = gains / max(gains.sum(), 1e-30)
-                mattered = _pooled(columns, gains)
+                mattered = _pooled(columns[: len(gains)], gains)
             else:
                 mattered = _through_scores(gains, scores, rows, columns)
             forests.append(Forest(name, trees[name].leaves(table), is_ranking, *mattered))
@@ -136,11 +154,14 @@ def _scored(scores: list[LinearScore], rows: np.ndarray, attributes: Matrix | No
 def _through_scores(
     gains: np.ndarray, scores: list[LinearScore], rows: np.ndarray, columns: list[Column]
 ) -> tuple[list[Column], np.ndarray]:
-    """Each regression's importance, divided among its columns by the variance that they give it."""
+    """Each regression's importance, divided among its columns by the variance that they give it.
+
+    columns: the profile's, and then one for any regression on all the attributes.
+    """
     on_profile, *on_attributes = gains.reshape(len(scores), -1).sum(axis=1)
     variances = (scores[0].slopes[-1] ** 2).sum(axis=1) * rows[sample(len(rows), 20_000)].var(axis=0)
     parts = on_profile * variances / max(variances.sum(), 1e-30)
-    return _pooled(columns + [CONTENT] * len(on_attributes), np.append(parts, on_attributes))
+    return _pooled(columns, np.append(parts, on_attributes))
 
 
 def _pooled(columns: list[Column], gains: np.ndarray) -> tuple[list[Column], np.ndarray]:

@@ -51,11 +51,12 @@ def grow(
         most = min(most, REST_PER_KNOWN * len(members[-1]) + MORE_REST)
     tried = min(max(1, round(SPLIT_SHARE * rows.shape[1])), MAX_SPLIT_COLUMNS)
     grown, unseen = [], np.ones((count, len(targets)), bool)
+    splits = np.random.RandomState(random.integers(2**31))
     for at in range(count):
         drawn = np.concatenate([random.choice(nodes, min(len(nodes), most)) for nodes in members])
         bag, times = np.unique(drawn, return_counts=True)
         unseen[at, bag] = False
-        tree = ExtraTreeClassifier(min_samples_leaf=leaf, max_features=tried, random_state=random.integers(2**31))
+        tree = ExtraTreeClassifier(min_samples_leaf=leaf, max_features=tried, random_state=splits)
         with warnings.catch_warnings():
             # scikit-learn doubts classes that are nearly as many as the cases, which few labels make ordinary.
             warnings.simplefilter("ignore", UserWarning)

@@ -90,6 +90,9 @@ class Blender:
         for fold in np.intersect1d(folds, range(FOLDS)):
             blend = self._fit(self._usable(), folds[self.taken] != fold)
             mixed = np.tensordot(blend.weights, self.evidence[:, folds == fold], axes=1)
+            if self.known.ranked is not None:
+                # In a ranking, a node without evidence comes last instead of taking the proportions.
+                mixed[:, 1] += 1e-30
             proba[folds == fold] = blend.proba(mixed, self.proportions)
         return proba
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from netemb.core.labels import class_sizes, only_class
+from netemb.core.labels import class_sizes, only_class, sought_class
 from netemb.core.network import UNKNOWN
 from netemb.models.outputs.evidence import Evidence
 
@@ -72,10 +72,9 @@ class Predictions:
 
     @cached_property
     def sought_class(self) -> int | None:
-        """The class that is ranked by, or of two the rarer over all nodes: known labels are often no fair sample."""
-        if self.ranked_class is not None or len(self.classes) != 2:
-            return self.ranked_class
-        return int(self.proba.sum(axis=0).argmin())
+        """The class that is ranked by, or of two the one to look for."""
+        sizes = class_sizes(self.seen, len(self.classes))
+        return sought_class(self.classes, sizes) if self.ranked_class is None else self.ranked_class
 
     def table(self, names: list[str]) -> pd.DataFrame:
         """node, known, and then predicted and probability; or in a ranking, influence."""

@@ -81,11 +81,16 @@ class Evidence:
         return self.ranked_class is not None
 
     def proba(self, influence: np.ndarray, is_known: np.ndarray) -> np.ndarray:
-        """From each class's summed shares (..., c). In a ranking, the rest is spread over any other classes."""
+        """From each class's summed shares (..., c).
+
+        In a ranking, its class's shares count by their part of all the shares, so that cleared nodes weigh against
+        it. The rest is spread over any other classes.
+        """
         if self.is_ranking:
-            others = self.proportions == 0
-            rest = np.maximum(1 - influence.sum(axis=-1, keepdims=True), 0)
-            return influence + rest * others / max(others.sum(), 1)
+            others, totals = self.proportions == 0, influence.sum(axis=-1, keepdims=True)
+            own = influence[..., ~others] * (influence[..., ~others] / np.where(totals > 0, totals, 1))
+            spread = np.where(others, (1 - own) / max(others.sum(), 1), own)
+            return np.where(is_known[..., None], influence > 0, spread)
         proba = calibrated(influence, self.proportions, self.scales, self.power, self.floor)
         return np.where(is_known[..., None], influence > 0, proba)
 

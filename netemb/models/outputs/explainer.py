@@ -146,7 +146,7 @@ class Explainer:
                 else self._likeness.in_graph(name, pair)
             )
             rows += [(*step, *row) for row in shared]
-        return pd.DataFrame(rows, columns=ALIKE_COLUMNS)
+        return pd.DataFrame(rows, columns=ALIKE_COLUMNS).astype(dict.fromkeys(ALIKE_COLUMNS[5:], float))
 
     def _names(self, nodes: np.ndarray) -> pd.Series:
         return pd.Series([self.network.names[node] for node in nodes], dtype=str)

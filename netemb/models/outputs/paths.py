@@ -15,7 +15,7 @@ RESEMBLANCES = {
     "content": "alike in content",
     "surroundings": "alike in surroundings",
     "profile": "alike in profile",
-    "score": "alike in linear score",
+    "score": "alike in regression score",
 }
 # What an influencer is to the node that it influences.
 _KINDS_OF_LINK = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from netemb.core.digits import percent, probability
@@ -77,7 +78,14 @@ class Trace:
             )
         return f"Predicted {self.prediction}, {probability(self.value)}: {reason}."
 
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether a step lies between the shares and the value."""
+        return not self.is_known and int(np.count_nonzero(self.classes.share)) > self.is_ranking
+
     def calibration_note(self) -> str:
+        if self.is_ranking:
+            return f"Its influence is the share of {self.prediction} × that share's part of all classes' shares."
         if (self.power, self.floor) == (1, 0):
             return "Not calibrated: a class's probability is its share × its scale, normalised."
         return (

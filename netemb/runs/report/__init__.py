@@ -10,13 +10,12 @@ import pandas as pd
 from netemb.core import digits
 from netemb.core.network import Network
 from netemb.evaluation import self_check
-from netemb.evaluation.scores import TITLES
 from netemb.models.outputs.traces import CAVEAT, Trace
 from netemb.runs.predictions import links_summary, own_links, path_texts
 from netemb.runs.result import Result
 from netemb.runs.spec import setting_text
 
-MAX_SOURCES, MAX_LINKS, MAX_COLUMNS, MAX_VALUES = 20, 500, 8, 60
+MAX_SOURCES, MAX_LINKS, MAX_COLUMNS, MAX_VALUES = 15, 500, 8, 60
 
 
 def case_report(result: Result, network: Network, trace: Trace, importances: pd.DataFrame) -> bytes:
@@ -24,7 +23,13 @@ def case_report(result: Result, network: Network, trace: Trace, importances: pd.
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    templates.filters |= {"percent": digits.percent, "quantity": digits.quantity, "node": network.title, "cell": _cell}
+    templates.filters |= {
+        "percent": digits.percent,
+        "quantity": digits.quantity,
+        "node": network.title,
+        "cell": _cell,
+        "probability": digits.probability,
+    }
     check, links = self_check.SelfCheck.of(found), own_links(network, node, found)
     proba = found.proba[found.seen < 0, found.classes.index(trace.prediction)]
     page = templates.get_template("case.html").render(
@@ -42,9 +47,9 @@ def case_report(result: Result, network: Network, trace: Trace, importances: pd.
         links_summary=links_summary(links),
         values=network.columns.iloc[node].dropna().head(MAX_VALUES),
         importances=importances.head(MAX_COLUMNS),
-        scores={TITLES[key]: score for key, score in record.scores.items() if key in self_check.KEYS},
+        scores={check.title(key): score for key, score in record.scores.items() if check and key in self_check.KEYS},
         reliabilities=check.reliabilities() if check else {},
-        charted=check.charted if check and not check.held_out.is_ranking else "",
+        charted=check.charted if check else "",
         settings=", ".join(f"{name}={setting_text(value) or 'default'}" for name, value in record.spec.parameters),
         caveat=CAVEAT,
         now=datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),

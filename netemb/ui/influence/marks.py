@@ -28,26 +28,31 @@ def _mark(traced: TracedRun, name: str, label: str | None) -> None:
 
 def show_buttons(traced: TracedRun, node: int) -> None:
     """For an unknown node. A second press takes a mark back."""
-    found, name = traced.result.predictions, traced.network.names[node]
-    current, sought = marked(traced).get(name), found.sought_class
-    likeliest = traced.classes[int(traced.proba[node].argmax()) if sought is None else sought]
-    buttons = [(f"Confirm as {shortened(likeliest, 14)}", ":material/flag:", likeliest)]
-    if sought is not None:
-        buttons.append(("Clear", ":material/check:", cleared_class(found)))
+    name, asked = traced.network.names[node], place.here().sought
+    current, is_one_of_many = marked(traced).get(name), traced.result.predictions.sought_class is None
+    sought = asked if asked in traced.seekable else traced.seekable[0]
+    confirmed = traced.classes[int(traced.proba[node].argmax())] if is_one_of_many else sought
+    buttons = [("Confirm" if len(confirmed) > 12 else f"Confirm as {confirmed}", ":material/flag:", confirmed)]
+    if not is_one_of_many:
+        cleared = cleared_class(traced.classes, sought)
+        buttons.append(
+            ("Clear" if cleared == CLEARED else f"Clear as {shortened(cleared, 12)}", ":material/check:", cleared)
+        )
     for at, (title, icon, label) in enumerate(buttons):
         st.button(
             text.literal(title),
             key=f"mark_{at}",
             icon=icon,
+            help=text.literal(f"Label it {label} in the next run."),
             type="primary" if label == current else "secondary",
             on_click=_mark,
             args=(traced, name, None if label == current else label),
         )
-    if sought is None:
+    if is_one_of_many:
         controls.select(
             "cleared_as",
             "Clear it as another class",
-            {label: label for label in traced.classes if label != likeliest},
+            {label: label for label in traced.classes if label != confirmed},
             current,
             lambda label: _mark(traced, name, label),
             placeholder="Clear it as…",

@@ -80,15 +80,15 @@ def _importances(columns: pd.DataFrame) -> None:
 
 
 def _rounds(traced: TracedRun, predictions: np.ndarray) -> None:
-    st.subheader("The score by EM round", anchor=False)
+    st.subheader("The score by round of training", anchor=False)
     truth, note = (
         traced.result.evaluation.hidden_labels,
-        "On the hidden labels. Round 0 has fixed weights and no learned S.",
+        "On the hidden labels. Each EM round learns S, the strength of each pair's influence.",
     )
     if truth is None or (truth == UNKNOWN).all():
         truth, note = (
             traced.seen,
-            "On held-out folds of the known labels. S has seen them, so rounds after 0 flatter it.",
+            "On held-out folds of the known labels. Rounds after 0 learn from them too, so they flatter it.",
         )
     right = (predictions == truth)[:, truth != UNKNOWN]
     widgets.chart(round_scores(right.mean(axis=1).tolist()), "rounds", note)

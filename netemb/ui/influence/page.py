@@ -23,6 +23,8 @@ EXAMPLES = {
     "bitcoin-otc": "a real example: ratings among Bitcoin traders",
 }
 MAX_ROWS = 1_000
+# A longer name leaves no room for the buttons beside it.
+MAX_TITLE_BESIDE = 12
 
 
 def show() -> None:
@@ -65,8 +67,10 @@ def show() -> None:
 
 def _case(traced: TracedRun, opened: networks.OpenNetwork, selection: Selection, node: int) -> WhatIf | None:
     """One node's verdict and what can be done with it. Returns its trace, if the run has traces."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.write(node_title(traced.network, node), "name")
+    title = node_title(traced.network, node)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(width="stretch" if len(title) <= MAX_TITLE_BESIDE else 2000):
+            text.write(title, "name")
         if traced.seen[node] < 0:
             marks.show_buttons(traced, node)
         if traced.has_traces:
@@ -132,7 +136,12 @@ def _predictions(traced: TracedRun, selection: Selection) -> int:
     if traced.ranked_class is not None:
         note = f"This is a ranking, not a probability. {note}"
     heading = f"P({shortened(order.removeprefix('Ranked by '), 10)})" if order.startswith("Ranked") else "P"
-    config = {"Probability": widgets.number("%.3f", label=heading), "Influence": widgets.number("%.4f")}
+    config = {
+        "Probability": widgets.number(
+            "%.5f" if "probability" in table and table.probability.max() > 0.999 else "%.3f", label=heading
+        ),
+        "Influence": widgets.number("%.4f"),
+    }
     widgets.table(
         shown,
         "predictions",

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from netemb.core.digits import percent, quantity
+from netemb.core.digits import percent, probability, quantity
 from netemb.figures.colouring import Categories
-from netemb.figures.sankey import sankey
+from netemb.figures.sankey import MAX_UNEXPLAINED, sankey
 from netemb.figures.summaries import bars
 from netemb.figures.theme import class_colour
 from netemb.figures.trace import reach_graph, trace_graph
@@ -80,7 +80,7 @@ def _share_column(shares: pd.Series) -> dict[str, object]:
 def show_evidence(supposed: WhatIf, selection: Selection) -> None:
     traced, trace = supposed.traced, supposed.trace
     is_alike = not trace.is_known and len(trace.alike) > 0
-    left, right = st.columns([2, 3], gap="medium") if is_alike or trace.is_known else (st.container(), None)
+    left, right = st.columns(2, gap="medium") if is_alike or trace.is_known else (st.container(), None)
     with left:
         show_own_links(traced, selection, traced.network.positions[trace.node])
     if right:
@@ -94,6 +94,8 @@ def show_evidence(supposed: WhatIf, selection: Selection) -> None:
         with right:
             st.header("From sources through views to classes", anchor=False)
             note = "A band's width is its share of the trace, and they add up to 100%."
+            if trace.unexplained > MAX_UNEXPLAINED:
+                note = f"A band's width is its share. The unexplained {percent(trace.unexplained)} is left out."
             widgets.chart(sankey(trace, traced.title), "sankey", note)
     if not trace.is_known and len(trace.sources):
         _sources(traced, selection, trace, is_exact=bool(supposed.changed) or not traced.explainer.is_local)
@@ -154,8 +156,9 @@ def _alike(traced: TracedRun, selection: Selection, trace: Trace) -> None:
     )
     shown = pd.concat([alike.assign(Influencer=pairs)[["Influencer", "column"]], values], axis=1)
     shown = shown.rename(columns=str.capitalize).set_axis([traced.network.positions[name] for name in alike["from"]])
-    config = {name: st.column_config.TextColumn(width=62, alignment="right") for name in values}
-    note = "For the strongest likenesses, the columns that matter in which the two are close."
+    config = {name: st.column_config.TextColumn(width=56, alignment="right") for name in values}
+    config["Influencer"] = st.column_config.TextColumn(width=min(150, max(80, 7 * max(map(len, pairs)))))
+    note = "Columns that matter, in which the two are close in rank. A value for other nodes is their mean by rank."
     widgets.table(
         shown, "alike", note, selection.choose, lambda: trace.alike, column_config=config, height=_height(shown)
     )
@@ -188,12 +191,17 @@ def _classes(trace: Trace) -> None:
     figure = bars([*names, "unexplained"], values, colours + [class_colour(-1)] * 2, "Share of the trace", "Evidence")
     figure.update_traces(text=[*map(percent, values)], texttemplate="%{text}")
     widgets.chart(figure, "for_and_against", "Unexplained is the share that reaches no known node.")
-    if not trace.is_ranking:
+    if trace.is_adjusted and trace.is_ranking:
+        text.write(trace.calibration_note())
+    elif trace.is_adjusted:
         st.subheader("Calibration", anchor=False)
         classes = trace.classes[trace.classes.proba > 0].sort_values("proba", ascending=False)
-        shown = classes.assign(share=classes.share.map(percent))
-        shown = shown.set_axis(["Class", "Share", "Proportion", "Lift", "Scale", "P"], axis=1)
-        config = {name: widgets.number("%.3f") for name in shown.columns[2:]}
+        shown = classes.assign(share=classes.share.map(percent), proba=classes.proba.map(probability))
+        shown = shown.set_axis(["Class", "Share", "Prop.", "Lift", "Scale", "P"], axis=1)
+        config = {name: widgets.number("%.3g", width=54) for name in shown.columns[2:5]}
+        config |= {
+            name: st.column_config.TextColumn(width=width) for name, width in (("Class", 86), ("Share", 56), ("P", 64))
+        }
         height = _height(shown.head(4))
         widgets.table(
             shown, "calibration", trace.calibration_note(), None, lambda: classes, column_config=config, height=height

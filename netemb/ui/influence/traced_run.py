@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
+from netemb.core.labels import class_sizes
 from netemb.core.network import UNKNOWN, Network
 from netemb.evaluation.self_check import SelfCheck
 from netemb.figures.trace import Actor
@@ -44,6 +45,18 @@ class TracedRun:
     @cached_property
     def explainer(self) -> Explainer:
         return predictions.explainer(self.result, self.network)
+
+    @cached_property
+    def seekable(self) -> list[str]:
+        """The classes that can be looked for, the usual one first: of many, the one with fewest known labels."""
+        found = self.result.predictions
+        if found.ranked_class is not None:
+            return [self.classes[found.ranked_class]]
+        sizes = class_sizes(self.seen, len(self.classes))
+        return [
+            self.classes[at]
+            for at in sorted(range(len(sizes)), key=lambda at: (at != found.sought_class, not sizes[at], sizes[at]))
+        ]
 
     @cached_property
     def self_check(self) -> SelfCheck | None:

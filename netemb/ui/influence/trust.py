@@ -5,7 +5,7 @@ import streamlit as st
 
 from netemb.core.errors import InputError
 from netemb.evaluation.review import review
-from netemb.evaluation.scores import TITLES, Score
+from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import KEYS
 from netemb.figures.curves import reliability_chart, review_curve
 from netemb.runs.predictions import named
@@ -14,8 +14,8 @@ from netemb.ui.influence.traced_run import TracedRun
 
 
 def _scores(traced: TracedRun) -> dict[str, Score]:
-    scores = traced.result.record.scores.items()
-    return {TITLES[key].removeprefix("Self-check "): score for key, score in scores if key in KEYS}
+    scores, check = traced.result.record.scores.items(), traced.self_check
+    return {check.title(key): score for key, score in scores if check and key in KEYS}
 
 
 def _figure(value: float, interval: tuple[float, float] | None) -> str:
@@ -25,7 +25,8 @@ def _figure(value: float, interval: tuple[float, float] | None) -> str:
 def headline(traced: TracedRun) -> str | None:
     for title, score in _scores(traced).items():
         ours, theirs = _figure(score.value, score.interval), _figure(score.floor, None)
-        return f"Self-check: {title} {ours}, against {theirs} for {score.floor_name}."
+        caveat = " Unknown members count as misses, so both are lower bounds." * (traced.ranked_class is not None)
+        return f"Self-check. {title}: {ours}, against {theirs} for {score.floor_name}.{caveat}"
     return None
 
 
@@ -43,11 +44,13 @@ def show(traced: TracedRun) -> None:
 
 def _self_check(traced: TracedRun) -> None:
     if not (scores := _scores(traced)):
-        text.write("This run has none. The influence model and label propagation give one, from two labels or more.")
+        text.write(
+            "This run has none. The influence model and label propagation give one, from two labels of a class or more."
+        )
         return
     lead = next(iter(scores.values()))
     rows = [
-        (title[0].upper() + title[1:], _figure(score.value, score.interval), _figure(score.floor, score.floor_interval))
+        (title, _figure(score.value, score.interval), _figure(score.floor, score.floor_interval))
         for title, score in scores.items()
     ]
     table = pd.DataFrame(rows, columns=["Score", "This model", "Best simple rival"])
@@ -61,11 +64,9 @@ def _self_check(traced: TracedRun) -> None:
 
 def _review(traced: TracedRun) -> None:
     here, found = place.here(), traced.result.predictions
-    usual = [] if found.sought_class is None else [traced.classes[found.sought_class]]
-    labels = list(dict.fromkeys([*usual, *(traced.classes if traced.ranked_class is None else [])]))
     slots = st.columns(3)
     with slots[0]:
-        label = controls.view_select("sought", "Looking for", labels)
+        label = controls.view_select("sought", "Looking for", traced.seekable)
     with slots[1]:
         about = "The class's share of the unknown nodes. Known labels are seldom a fair sample of them."
         controls.number(

@@ -62,4 +62,4 @@ class WhatIf:
                 measure = "influence" if self.actual.is_ranking else "probability"
                 text.write(f"The {measure} of {self.actual.prediction} moves from {before} to {after}.", "name")
                 text.write(self.trace.sentence(self.traced.title), "lead")
-            text.write("Nothing is refitted: S, the trees, the view weights and the calibration are held fixed.")
+            text.write("Nothing is refitted: all that the model learned, calibration included, is held fixed.")
