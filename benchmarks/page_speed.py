@@ -53,7 +53,7 @@ def first_picture(page: Page, folder: Path) -> None:
         button.wait_for()
         start = time.perf_counter()
         button.click()
-        page.locator(".live-map:not([data-busy])").first.wait_for()
+        page.wait_for_function("document.querySelector('.live-map')?.parentElement.liveMap.listening", polling=50)
         print(f"From the click to the first picture: {time.perf_counter() - start:.1f} s")
         page.get_by_text("Trained in").nth(2).wait_for()
         print(f"To three scored runs: {time.perf_counter() - start:.1f} s")

@@ -54,6 +54,13 @@ class Links:
         return self._matrix(self._listed.is_negative) if self.network.n_negative else sparse.csr_array(self.ties.shape)
 
     @cached_property
+    def attribute_columns(self) -> list[sparse.csc_array | np.ndarray]:
+        """Each block's values, laid out for taking one column."""
+        return [
+            block.values if block.kind == "vectors" else sparse.csc_array(block.values) for block in self.network.blocks
+        ]
+
+    @cached_property
     def statistics(self) -> dict[str, np.ndarray]:
         found = {"linked nodes": self.network.degrees}
         if self.directed:

@@ -118,4 +118,6 @@ def values_of(columns: Sequence[Column], links: Links) -> Iterator[np.ndarray]:
             yield links.statistics.get(column.name, np.zeros(links.network.n_nodes))
         else:
             block = int(np.searchsorted(starts, column.at, side="right")) - 1
-            yield dense(blocks[block].values[:, [column.at - starts[block]]]).ravel().astype(float)
+            yield (
+                dense(links.attribute_columns[block][:, [column.at - starts[block]]]).ravel().astype(float, copy=False)
+            )

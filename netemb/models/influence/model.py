@@ -144,7 +144,7 @@ class InfluenceModel(TraceableModel):
         chosen = budget.further_neighbours + 1.5 * budget.role_neighbours + 3 * budget.content_neighbours
         per_node = 30 * chosen + 16 * graphs * self.dimension + 24 * (graphs + 5) * len(network.classes)
         if self._has_profile(network):
-            per_node = max(per_node, 9 * profile_width(network)) + 4 * budget.trees
+            per_node = max(per_node, 9 * profile_width(network)) + 7 * budget.trees
         return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + 10 * network.n_values
 
     def _views(self, network: Network) -> list[str]:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from netemb.core.matrices import Matrix, dense
 from netemb.core.network import Network
+from netemb.core.sampling import sample
 from netemb.features.link_statistics import EXTREMES, NEIGHBOURS, OWN, Links
 from netemb.features.profile import Column, values_of
 from netemb.features.scaling import Ranks, Scaler
@@ -17,13 +18,14 @@ from netemb.models.outputs.forest import Forest
 
 # For a pair: the columns that are named, and the forest's most important ones that are looked at.
 NAMED, EXAMINED = 4, 16
+MAX_RANKED = 50_000
 # On the scale of normal scores: the widest gap that is close, and where the top and bottom tenths begin.
 CLOSE, EXTREME = 0.6, 1.28
 DEGREE = Column("links", "linked nodes")
 
 
 class Shared(NamedTuple):
-    """typical: the median over all nodes."""
+    """typical: the median over all nodes, or a sample of MAX_RANKED."""
 
     column: str
     first: float
@@ -36,7 +38,8 @@ class Likeness:
 
     def __init__(self, network: Network) -> None:
         self.network, self.links = network, Links(network, network.directed)
-        self._column: Callable[[Column], tuple[np.ndarray, Ranks, float]] = lru_cache(maxsize=48)(self._scored)
+        self._column: Callable[[Column], tuple[np.ndarray, Ranks, float]] = lru_cache(maxsize=24)(self._scored)
+        self._ranked_nodes = sample(network.n_nodes, MAX_RANKED)
         self._reach = lru_cache(maxsize=48)(self.links.reach)
 
     def in_graph(self, name: str, pair: tuple[int, int]) -> list[Shared]:
@@ -65,8 +68,8 @@ class Likeness:
 
     def _scored(self, column: Column) -> tuple[np.ndarray, Ranks, float]:
         [values] = values_of([column], self.links)
-        ranks = Ranks.fit(iter([values]), 1, normal=True)
-        return values, ranks, float(np.median(values))
+        some = values[self._ranked_nodes]
+        return values, Ranks.fit(iter([some]), 1, normal=True), float(np.median(some))
 
     def _compared(self, column: Column, pair: tuple[int, int]) -> tuple[float, Shared]:
         """With how telling it is that they are close, from 0 to 1. A blank cell, which the model filled in, is NaN."""

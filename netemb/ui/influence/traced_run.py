@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import pandas as pd
 
 from netemb.core.labels import class_sizes
 from netemb.core.network import UNKNOWN, Network
+from netemb.evaluation.review import Review, review
 from netemb.evaluation.self_check import SelfCheck
 from netemb.figures.trace import Actor
 from netemb.models.outputs.explainer import Explainer
@@ -84,6 +85,10 @@ class TracedRun:
     def what_if(self) -> Callable[[str, tuple[str, ...], str | None], Trace]:
         explainer = self.explainer
         return lru_cache(maxsize=2)(lambda name, nodes, label: explainer.what_if(name, dict.fromkeys(nodes, label)))
+
+    @cached_property
+    def review(self) -> Callable[[int | None, float | None, str], Review]:
+        return lru_cache(maxsize=2)(partial(review, self.result.predictions))
 
     @cached_property
     def class_flows(self) -> np.ndarray:

@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from netemb.core.errors import InputError
-from netemb.evaluation.review import review
 from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import KEYS
 from netemb.figures.curves import reliability_chart, review_curve
@@ -63,7 +62,7 @@ def _self_check(traced: TracedRun) -> None:
 
 
 def _review(traced: TracedRun) -> None:
-    here, found = place.here(), traced.result.predictions
+    here = place.here()
     slots = st.columns(3)
     with slots[0]:
         label = controls.view_select("sought", "Looking for", traced.seekable)
@@ -78,7 +77,7 @@ def _review(traced: TracedRun) -> None:
         text.write("A ranking cannot tell how common its class is. Give a base rate to see the precision to expect.")
         return
     try:
-        expected = review(found, here.cases, None if here.base_rate is None else here.base_rate / 100, label)
+        expected = traced.review(here.cases, None if here.base_rate is None else here.base_rate / 100, label)
     except InputError as error:
         text.error(str(error))
         return

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -51,13 +51,14 @@ def show(
         scene["figure"] = solid_figure(panels[0], paint, network.display_names, emphasis, hidden)
     else:
         names, ranks = _names(network) if nodes is None else _names_of(network, nodes)
+        served = _served if nodes is None else _inline
         scene |= {
             "figure": flat_figure(panels, paint, emphasis, hidden, legend),
-            "panels": [_panel(panel, f"{key} {at}") for at, panel in enumerate(panels)],
-            "names": _served(names, f"{key} names"),
-            "ranks": _served(ranks, f"{key} ranks"),
-            "codes": _served(paint.codes[rows].tobytes(), f"{key} codes"),
-            "values": None if paint.values is None else _served(paint.values[rows].tobytes(), f"{key} values"),
+            "panels": [_panel(panel, f"{key} {at}", served) for at, panel in enumerate(panels)],
+            "names": served(names, f"{key} names"),
+            "ranks": served(ranks, f"{key} ranks"),
+            "codes": served(paint.codes[rows].tobytes(), f"{key} codes"),
+            "values": None if paint.values is None else served(paint.values[rows].tobytes(), f"{key} values"),
             "title": paint.title,
             "marks": [vars(mark) | {"hidden": mark.id in hidden} for mark in paint.marks],
             "lit": emphasis and _bits(emphasis.lit, network.n_nodes),
@@ -115,11 +116,16 @@ def _hear(key: str, network: Network) -> None:
         Selection(network).take(np.array([gesture["node"]]), gesture["add"])
 
 
-def _panel(panel: Panel, slot: str) -> dict[str, Any]:
-    links = None if panel.links is None else _served(panel.links.astype(np.int32).tobytes(), f"{slot} links")
+def _inline(content: bytes, _: str) -> str:
+    """For a training run's few nodes, whose next scene would come before a file had been fetched."""
+    return f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+
+
+def _panel(panel: Panel, slot: str, served: Callable[[bytes, str], str]) -> dict[str, Any]:
+    links = None if panel.links is None else served(panel.links.astype(np.int32).tobytes(), f"{slot} links")
     return {
         "id": panel.id,
-        "positions": _served(panel.positions.astype(np.float32, copy=False).tobytes(), f"{slot} positions"),
+        "positions": served(panel.positions.astype(np.float32, copy=False).tobytes(), f"{slot} positions"),
         "links": links,
         "captions": _captions(panel.captions, panel.positions) if panel.captions else [],
         "named": not panel.is_inset,

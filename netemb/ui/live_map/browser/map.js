@@ -7,6 +7,7 @@ import { Panel } from "./panel.js";
 import { buttons } from "./toolbar.js";
 
 let plotly;
+const bytesOf = base64 => Uint8Array.from(atob(base64), byte => byte.charCodeAt(0));
 
 // Streamlit loads its own copy only with a chart, and does not offer it.
 function loadPlotly(address) {
@@ -52,6 +53,11 @@ class LiveMap {
     // Each address is fetched once, and let go when no scene names it.
     fetched(address, Kind) {
         if (!address) return null;
+        if (address.startsWith("data:")) {
+            // At once: a fetch would wait behind each of a training page's many redraws.
+            const { buffer } = bytesOf(address.split(",")[1]);
+            return Kind ? new Kind(buffer) : JSON.parse(new TextDecoder().decode(buffer));
+        }
         const read = async response => {
             if (!response.ok) throw new Error(`the server answered ${response.status}`);
             return Kind ? new Kind(await response.arrayBuffer()) : response.json();
@@ -83,7 +89,7 @@ class LiveMap {
         [this.Plotly, this.names, this.ranks, this.codes, this.values] = loaded;
         this.scene = scene;
         this.root.ariaLabel = scene.description;
-        this.lit = scene.lit ? Uint8Array.from(atob(scene.lit), byte => byte.charCodeAt(0)) : null;
+        this.lit = scene.lit ? bytesOf(scene.lit) : null;
         this.focus = scene.focus ?? null;
         for (const panel of this.panels.splice(scene.panels.length)) panel.canvas.remove();
         scene.panels.forEach((panel, at) => (this.panels[at] ??= new Panel(this, at)).take(panel, ...loaded[5 + at]));
