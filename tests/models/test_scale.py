@@ -58,11 +58,12 @@ def test_the_least_budget_still_predicts(as_if_large):
     assert netemb.train("planted", "influence", known=0.1).scores["micro_f1"].value > 0.9
 
 
-@pytest.mark.parametrize("max_work", [np.inf, 5000])
-def test_a_local_push_is_short_of_the_exact_trace_by_its_residual(max_work, as_if_large, monkeypatch):
+# A starved push is tried on walks alone: beside a forest's whole shares, a walk's strongest source need not lead.
+@pytest.mark.parametrize(("max_work", "views"), [(np.inf, ()), (5000, ("links", "structure", "attributes"))])
+def test_a_local_push_is_short_of_the_exact_trace_by_its_residual(max_work, views, as_if_large, monkeypatch):
     monkeypatch.setattr(explainer, "MAX_PUSH_WORK", max_work)
     network = Split(known=0.1).apply(netemb.load("planted"), 0).visible
-    model = InfluenceModel(rounds=1).fit(network)
+    model = InfluenceModel(rounds=1, views=views).fit(network)
     for node in np.flatnonzero(network.labels < 0)[:10]:
         pushed, exact = (model.explain(network.names[node], exact) for exact in (False, True))
         found, true = (trace.sources.set_index("node").share for trace in (pushed, exact))
@@ -73,7 +74,7 @@ def test_a_local_push_is_short_of_the_exact_trace_by_its_residual(max_work, as_i
         assert pushed.sources.share.sum() + pushed.unexplained == pytest.approx(1)
         np.testing.assert_allclose(pushed.classes.proba, model.proba_[node])
         np.testing.assert_allclose(exact.classes.proba, model.proba_[node])
-        assert true[found.index[0]] > (0.7 if max_work == np.inf else 0.5) * true.max()
+        assert true[found.index[0]] > 0.7 * true.max()
     source = network.names[network.known[0]]
     found, true = (model.influenced_by(source, exact).set_index("node").share for exact in (False, True))
     assert len(found) < len(true)
