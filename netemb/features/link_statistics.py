@@ -36,9 +36,13 @@ class Links:
         return matrix
 
     @cached_property
+    def positive(self) -> Network:
+        return self.network.without_negative_links()
+
+    @property
     def ties(self) -> sparse.csr_array:
         """The positive links, without direction."""
-        return self.network.without_negative_links().adjacency
+        return self.positive.adjacency
 
     @cached_property
     def outgoing(self) -> sparse.csr_array:

@@ -44,7 +44,6 @@ CONTENT, POSITION = Column("content", "attributes as a whole"), Column("position
 class Profiler:
     """plain: the columns that are taken one by one, as normal scores. positions: (n, d), noise spread along links."""
 
-    directed: bool
     plain: list[Column]
     ranks: Ranks
     positions: np.ndarray
@@ -64,10 +63,10 @@ class Profiler:
             with_values(links.ties, links.ties.data / links.ties.data.max()), POSITION_DIMENSION, random, POSITION_STEPS
         )
         ranks = Ranks.fit(values_of(plain, links), len(plain), normal=True)
-        return cls(links.directed, plain, ranks, positions * POSITION_DIMENSION**0.5)
+        return cls(plain, ranks, positions * POSITION_DIMENSION**0.5)
 
-    def grown(self, growth: Growth) -> "Profiler":
-        return replace(self, positions=growth.extended(self.positions, growth.after.without_negative_links().links))
+    def grown(self, growth: Growth, links: Links) -> "Profiler":
+        return replace(self, positions=growth.extended(self.positions, links.positive.links))
 
     def transform(self, links: Links, content: np.ndarray | None) -> tuple[np.ndarray, list[Column]]:
         """(n, d) float32, and what each column describes. content: unit rows, if attributes are left over."""

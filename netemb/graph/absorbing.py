@@ -39,10 +39,8 @@ def rough_estimate(
 
     Steps go in pairs, as a walk between two kinds of node arrives only at every other one.
     """
-    factor, estimates = (
-        (damping * free).astype(clamped.dtype),
-        [propagate(steps, clamped, free, damping, length - 4)[0]],
-    )
+    factor = (damping * free).astype(clamped.dtype)
+    estimates = [propagate(steps, clamped, free, damping, length - 4)[0]]
     for _ in range(2):
         estimates.append(_step(steps, _step(steps, estimates[-1], factor, clamped), factor, clamped))
     before, last = np.diff([estimate.sum(axis=(0, 2), dtype=float) for estimate in estimates], axis=0)

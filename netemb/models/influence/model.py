@@ -179,10 +179,8 @@ class InfluenceModel(TraceableModel):
         by_forest = learned.held_out if learned else []
         # S is about to see every known label, so the views are weighed now, while some are still unseen.
         blender = Blender([*map(known.held_out, estimates), *by_forest], known, random)
-        blend, held_out = (
-            blender.blend(),
-            HeldOut(known.targets, blender.cross_validated(), rivals, known.ranked is not None),
-        )
+        blend = blender.blend()
+        held_out = HeldOut(known.targets, blender.cross_validated(), rivals, known.ranked is not None)
         estimates += [estimate[:, None] for estimate in by_forest]
         some = np.flatnonzero(known.unknown)[sample(int(known.unknown.sum()), MAX_CASES)]
         before_s = np.tensordot(blend.weights, [estimate[some, -1] for estimate in estimates], axes=1)

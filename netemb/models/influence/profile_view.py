@@ -90,10 +90,8 @@ class ProfileView:
             columns = described.named([*columns, CONTENT], scores[1])
         scored = _scored(scores, rows, attributes, known.folds)
 
-        count, is_ranking = (
-            min(Budget.of(len(rows)).trees, MIN_TREES + TREES_PER_CASE * len(known.cases)),
-            known.ranked is not None,
-        )
+        count = min(Budget.of(len(rows)).trees, MIN_TREES + TREES_PER_CASE * len(known.cases))
+        is_ranking = known.ranked is not None
         # A leaf must be small enough for the second class to fill some.
         second = int(np.sort(known.target_sizes)[-2:][0])
         plans = {
@@ -124,7 +122,7 @@ class ProfileView:
     ) -> tuple["ProfileView", list[Forest], np.ndarray]:
         """For a later network: this view, the forests with its nodes in their leaves, and its centres."""
         folds = np.where(growth.is_new, ALL_LABELS, self.folds[growth.origins]).astype(np.int8)
-        view = replace(self, profiler=self.profiler.grown(growth), folds=folds)
+        view = replace(self, profiler=self.profiler.grown(growth, described.links), folds=folds)
         rows, _, attributes = described.rows(view.profiler)
         rows /= self.spreads
         tables = {"profile": rows, "score": _scored(self.scores, rows, attributes, folds)}

@@ -7,7 +7,6 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
-from netemb.core.matrices import with_values
 from netemb.core.network import Network
 from netemb.features.link_statistics import Links
 from netemb.graph.diffusion import smoothed
@@ -42,7 +41,7 @@ def build_graphs(
 
     The attributes view has two graphs: of a node's own content, and of that averaged over its surroundings.
     """
-    network, ties = links.network, with_values(links.ties, np.ones(links.ties.nnz))
+    network, ties = links.network, links.positive.links
     for view in views:
         stream = view_stream(seed, view)
         if is_layer(view, network):
@@ -66,7 +65,7 @@ def build_graphs(
 def touched_nodes(graph: Graph, growth: Growth, before: Links, after: Links, tau: int) -> np.ndarray:
     """The nodes whose entries in this graph no longer hold."""
     if graph.is_resemblance:
-        relinked = growth.rewired(*(with_values(links.ties, np.ones(links.ties.nnz)) for links in (before, after)))
+        relinked = growth.rewired(before.positive.links, after.positive.links)
         by_name = {"role": relinked, "content": growth.redescribed, "surroundings": relinked | growth.redescribed}
         return by_name[graph.name]
     matrix = _matrix(after, graph.name)
