@@ -31,6 +31,8 @@ from netemb.models.influence.profile_view import Described
 
 # No default was chosen on these seeds, or on the networks that are set aside.
 SEEDS = range(30, 40)
+# Which views are kept was settled with the paper's views on those seeds, so these are scored on others.
+TWO_VIEW_SEEDS = range(40, 50)
 TARGETS = "bitcoin-otc tolokers minesweeper twitch-en actor squirrel cora citeseer wiki wisconsin".split()
 SET_ASIDE = "lastfm github facebook blogcatalog email-eu cora-ml pubmed uai2010 europe-airports texas cornell".split()
 NETWORKS = ("cora", "citeseer", "wiki", "usa-airports", "wisconsin")
@@ -117,7 +119,10 @@ def _rows(rows: dict[str, dict[str, Any]]) -> None:
     for title, settings in rows.items():
         scores = [
             np.mean(
-                [score(fitted(visible, seed, **settings).proba_, hidden) for seed, visible, hidden in splits(network)]
+                [
+                    score(fitted(visible, seed, **settings).proba_, hidden)
+                    for seed, visible, hidden in splits(network, TWO_VIEW_SEEDS)
+                ]
             )
             for network in networks
         ]

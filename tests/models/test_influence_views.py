@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.tree import ExtraTreeClassifier
 
-from netemb import InfluenceModel, Network
+from netemb import InfluenceModel, Network, planted
 from netemb.core.attributes import Block
 from netemb.core.labels import labelled_by_column
 from netemb.evaluation.splits import Split
@@ -138,6 +138,15 @@ def test_a_class_of_a_fifth_of_a_per_cent_is_found(random):
     predicted = InfluenceModel(rounds=0).fit(linked(ends, 5000, labels=labels, directed=False)).proba_.argmax(axis=1)
     assert predicted[:10].all()
     assert predicted.sum() < 15
+
+
+def test_a_view_stays_if_it_alone_reaches_the_small_components(random):
+    pairs = np.arange(600, 1200).reshape(-1, 2)
+    links = linked(np.vstack([planted(600, 3).pairs, pairs]), 1200).adjacency
+    network = Network(links, labels=np.append(planted(600, 3).labels, np.repeat(random.integers(3, size=300), 2)))
+    model = InfluenceModel(views=("links", "structure")).fit(Split(known=0.15).apply(network, 0).visible)
+    assert model.outputs().predictions.reached[600:].mean() > 0.95
+    assert model.view_weights_["links"] > 0.8
 
 
 def test_the_profiles_means_equal_slow_ones(ratings):

@@ -76,7 +76,7 @@ class InfluenceModel(TraceableModel):
 
     title: ClassVar[str] = "Influence"
     summary: ClassVar[str] = "Spreads a few known labels along links and resemblances, and says who influenced whom."
-    revision: ClassVar[int] = 2
+    revision: ClassVar[int] = 3
     reads_negative_links: ClassVar[bool] = True
     rival: ClassVar[type[Model]] = LabelPropagation
     State: ClassVar[type] = InfluenceState

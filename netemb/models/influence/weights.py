@@ -16,6 +16,8 @@ from netemb.models.outputs.calibration import calibrated
 MAX_CASES = 10_000
 # The log-likelihood that a view must add to be kept.
 MIN_GAIN = 0.5
+# Or the held-out cases that it alone must reach: enough to fit its weight to.
+MIN_REACHED = 20
 # Priors, which decide where labels are few: Dirichlet counts for the first view and the others, and then the mean
 # and standard deviation of the logs of the power, the floor and the scales.
 FIRST_COUNT, OTHER_COUNT = 1.0, 0.3
@@ -74,13 +76,17 @@ class Blender:
         return float(np.sqrt(strays.var(axis=0).sum())) or np.inf
 
     def blend(self) -> Blend:
-        """A view that adds too little gets no weight, so a useless one costs nothing."""
-        kept = self._usable()
+        """A view that adds too little gets no weight, so a useless one costs nothing.
+
+        One stays if it is all that many nodes have, as those in small components without a known label.
+        """
+        kept, reaches = self._usable(), self.evidence[:, self.taken].any(axis=2)
         best = self._fit(kept)
         for view in sorted(kept, key=lambda view: (view == 0, best.weights[view] * self.spreads[view])):
-            if (fewer := [other for other in kept if other != view]) and (
-                (found := self._fit(fewer)).loss - best.loss < MIN_GAIN
-            ):
+            fewer = [other for other in kept if other != view]
+            if not fewer or np.count_nonzero(reaches[view] & ~reaches[fewer].any(axis=0)) >= MIN_REACHED:
+                continue
+            if (found := self._fit(fewer)).loss - best.loss < MIN_GAIN:
                 kept, best = fewer, found
         return best
 
