@@ -66,7 +66,7 @@ def gestures(page: Page) -> dict[str, Callable[[int], object]]:
     def colour(turn: int) -> None:
         page.get_by_role("combobox", name="Colour by").click()
         page.get_by_role(
-            "option", name=["Degree", "Cluster", "Module", "Uncertainty", "Class"][turn], exact=True
+            "option", name=["Degree", "Community", "Module", "Uncertainty", "Class"][turn], exact=True
         ).click()
 
     def search(turn: int) -> None:

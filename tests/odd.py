@@ -40,3 +40,9 @@ def odd_networks():
         "one class": Network(ring, spread, np.zeros(12)),
         "a class of one": Network(ring, spread, np.arange(12) == 0),
     }
+
+
+def learned(model):
+    """What a fitted model says of each node."""
+    outputs = model.outputs()
+    return outputs.embedding.vectors if outputs.embedding else np.eye(len(model.members_))[outputs.communities.members]

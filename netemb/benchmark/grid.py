@@ -15,6 +15,7 @@ from netemb.runs.spec import Spec
 
 TASKS = {
     "nodes": ("linear_accuracy", "svm_accuracy", "cluster_accuracy", "nmi"),
+    "communities": ("ami", "modularity", "stability", "module_ami"),
     "links": ("auc", "average_precision"),
     "few-labels": ("micro_f1", "macro_f1", "roc_auc", "average_precision"),
 }

@@ -9,10 +9,11 @@ import typer
 from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
-from netemb.cli.printing import trace_text
+from netemb.cli.printing import communities_text, trace_text
 from netemb.datasets import kept
 from netemb.evaluation.splits import Split
 from netemb.models import DEFAULT_MODEL, MODELS
+from netemb.models.parameters import Parameter
 from netemb.runs import applying
 from netemb.runs.api import EXPORTS, open_run
 from netemb.runs.folder import APPLIED_FILES, TRAINED_FILES
@@ -131,6 +132,22 @@ def review(
 ) -> None:
     """Print the precision to expect from reviewing the top of the list."""
     print(open_run(run_id).review(cases, base_rate, label))
+
+
+@app.command()
+def communities(
+    run_id: RunArgument,
+    count: Annotated[
+        str | None, typer.Option(help="A number, coarser or finer. By default, as many as were found.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="A CSV file for each node's community.")] = None,
+) -> None:
+    """Print a run's communities, with no training."""
+    found = open_run(run_id)
+    asked = Parameter(int, "").parsed(count.lower()) if count else None
+    if out:
+        found.export("communities", out, count=asked)
+    print(communities_text(found.community_table(asked)))
 
 
 @app.command()

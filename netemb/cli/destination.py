@@ -8,6 +8,7 @@ from pathlib import Path
 from netemb.cli.printing import scores_text
 from netemb.core.errors import StorageError
 from netemb.core.network import Network
+from netemb.runs.communities import decisions
 from netemb.runs.folder import check_folder, write_folder
 from netemb.runs.result import Result
 from netemb.runs.store import Store
@@ -41,5 +42,7 @@ class Destination:
         finally:
             print(f"Run {record.id}: {record.title}, {verb} in {record.seconds:.1f} s")
             print(scores_text(record.scores, result.outputs.predictions))
+            for line in decisions(result):
+                print(line)
             if result.changes:
                 print(result.changes)

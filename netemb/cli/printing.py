@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 
+import pandas as pd
+
 from netemb.core.digits import percent
 from netemb.core.network import Network
+from netemb.evaluation.community_table import DETAILS, MAX_DESCRIBED
 from netemb.evaluation.scores import TITLES, Score
 from netemb.evaluation.self_check import SelfCheck
 from netemb.models.outputs import Predictions
@@ -22,13 +25,25 @@ def scores_text(scores: Mapping[str, Score], predictions: Predictions | None) ->
     lines = [
         f"  {TITLES[key]:<{width}}{_figure(score.value, score.interval)}   "
         f"({score.floor_name}: {_figure(score.floor, score.floor_interval)})"
-        for key, score in scores.items()
+        for key in TITLES
+        if (score := scores.get(key))
     ]
     if check := SelfCheck.of(predictions):
         lines.append(f"The self-check has 95% intervals. {scores[check.keys[0]].method}")
         for name, bins in check.reliabilities().items():
             lines.append(f"  {name.capitalize()} said {' '.join(f'{value:.2f}' for value in bins.probability)}")
             lines.append(f"  {'and it was':>{len(name) + 5}} {' '.join(f'{value:.2f}' for value in bins.observed)}")
+    return "\n".join(lines)
+
+
+def communities_text(table: pd.DataFrame) -> str:
+    lines = []
+    for row in table.to_dict("records"):
+        inside = "no links" if pd.isna(row["cohesion"]) else f"{row['cohesion']:.0%} of its links inside"
+        lines.append(f"{row['community']:>3}  {row['name']}: {row['nodes']:,} nodes, {inside}")
+        lines += [f"     {title}: {row[key]}" for key, title in DETAILS.items() if row.get(key)]
+    if len(table) == MAX_DESCRIBED:
+        lines.append(f"Only the {MAX_DESCRIBED} largest are described.")
     return "\n".join(lines)
 
 

@@ -11,7 +11,7 @@ LARGE_NETWORK = 50_000
 class Budget:
     """The first is NetVAE+'s, and the others are the influence model's."""
 
-    surrounding_nodes: int
+    modes: int
     further_neighbours: int
     role_neighbours: int
     content_neighbours: int
@@ -28,7 +28,7 @@ class Budget:
             return max(least, round(effort * full))
 
         return cls(
-            surrounding_nodes=between(16, 100),
+            modes=between(64, 352),
             further_neighbours=between(8, 48),
             role_neighbours=between(5, 30),
             content_neighbours=between(6, 15),

@@ -187,11 +187,14 @@ class Network:
         return np.column_stack([rows[upper], self.adjacency.indices[upper]])
 
     @cached_property
+    def is_two_sided(self) -> bool:
+        """Whether every link joins two kinds, so that a pair of one kind could not be a link."""
+        return self.kinds is not None and bool(np.diff(self.kinds.codes[self.pairs]).all())
+
+    @cached_property
     def sides(self) -> np.ndarray:
-        """Two nodes can be linked if these differ: their kinds, where every link joins two, and else their rows."""
-        if self.kinds is not None and np.diff(self.kinds.codes[self.pairs]).all():
-            return self.kinds.codes
-        return np.arange(self.n_nodes)
+        """Two nodes can be linked if these differ: their kinds, or else their rows."""
+        return self.kinds.codes if self.kinds is not None and self.is_two_sided else np.arange(self.n_nodes)
 
     @cached_property
     def known(self) -> np.ndarray:

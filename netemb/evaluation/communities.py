@@ -1,24 +1,143 @@
-"""Communities for a run whose model gives none, found without labels or a given count."""
+"""Communities in an embedding, found without labels or a given count."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
+from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn import config_context
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import normalize
 
-from netemb.core.matrices import entry_rows
-from netemb.evaluation.scores import clusters
-from netemb.graph.diffusion import diffused_noise
+from netemb.core.sampling import sample
+from netemb.features.decomposition import principal_axes
+from netemb.graph.partitions import agreement
 
-COUNTS = (2, 3, 4, 6, 8, 12, 16, 24, 32)
+# Few communities show best in few axes. More communities than that need the many.
+FEW_AXES, MANY_AXES = 24, 96
+MAX_FITTED, MAX_IN_TREE, MAX_COUNT = 8_000, 1_500, 500
+# The silhouette that each factor of e in the count must add. Where finer and coarser fit alike, coarser wins.
+PRICE = 0.035
+STABILITY_SEEDS = 3
+NODES_AT_ONCE = 100_000
 
 
-def modularity(links: sparse.csr_array, members: np.ndarray) -> float:
-    """Newman's Q: the share of the links' weight inside communities, less what the degrees alone would put there."""
-    inside = links.data[members[entry_rows(links)] == members[links.indices]].sum()
-    return float(inside / links.sum() - np.sum((np.bincount(members, links.sum(axis=1)) / links.sum()) ** 2))
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """A division of an embedding's space: a node belongs to the nearest centre, in its leading axes."""
+
+    mean: np.ndarray
+    axes: np.ndarray
+    centres: np.ndarray
+
+    def members(self, vectors: np.ndarray) -> np.ndarray:
+        parts = np.array_split(vectors, len(vectors) // NODES_AT_ONCE + 1)
+        points = np.vstack([normalize((part - self.mean) @ self.axes) for part in parts])
+        return pairwise_distances_argmin(points, self.centres)
 
 
-def find_communities(links: sparse.csr_array, vectors: np.ndarray | None) -> np.ndarray:
-    """(n,): k-means, with the count that has the highest modularity. Without vectors, the links alone decide."""
-    rows = diffused_noise(links, 48, np.random.default_rng(0)) if vectors is None else vectors
-    with threadpool_limits(1):
-        return max((clusters(rows, count) for count in COUNTS), key=lambda members: modularity(links, members))
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """members: (n,). regions: what found them, unless the model did. An applied run keeps them, and so the numbers."""
+
+    members: np.ndarray
+    regions: Regions | None = None
+
+
+class Search:
+    """Finds regions in one embedding, (n, d), from a sample of its nodes."""
+
+    def __init__(self, vectors: np.ndarray) -> None:
+        some = vectors[sample(len(vectors), MAX_FITTED)]
+        mean = some.mean(axis=0)
+        axes = principal_axes(normalize(some - mean), MANY_AXES)
+        self._few, self._many = (_Space(some, mean, axes[:, :count].copy()) for count in (FEW_AXES, MANY_AXES))
+        # Rows that differ only by rounding cannot be told apart.
+        self.most = min(MAX_COUNT, len(np.unique(self._few.leaves.round(4) + 0.0, axis=0)))
+
+    def exactly(self, count: int) -> Regions:
+        return (self._few if count <= FEW_AXES else self._many).exactly(count)
+
+    def best(self, low: int = 2, high: int | None = None) -> Regions:
+        """By default, communities hold three nodes or more on average."""
+        high = min(self.most, high or max(2, len(self._few.points) // 3))
+        low = min(low, high)
+        found = self._few.best(low, max(low, min(high, 2 * MANY_AXES)))
+        return found if len(found.centres) <= FEW_AXES else self._many.best(max(low, FEW_AXES + 1), high)
+
+    def stability(self, regions: Regions) -> float:
+        """The mean agreement with as many communities, each time from another half of the nodes and a random start."""
+        points, count = (self._few if regions.axes is self._few.axes else self._many).points, len(regions.centres)
+        own, found = pairwise_distances_argmin(points, regions.centres), []
+        for seed in range(STABILITY_SEEDS):
+            half = np.random.default_rng(seed).permutation(points)[: max(len(own) // 2, count)]
+            found.append(agreement(own, _kmeans(half, count, random_state=seed).predict(points)))
+        return float(np.mean(found))
+
+
+class _Space:
+    """k-means at many counts, each started from a cut of one Ward tree, so that the counts nearly nest."""
+
+    def __init__(self, vectors: np.ndarray, mean: np.ndarray, axes: np.ndarray) -> None:
+        self.mean, self.axes, self.points = mean, axes, normalize((vectors - mean) @ axes)
+        self.leaves = self.points[sample(len(vectors), MAX_IN_TREE)]
+
+    @cached_property
+    def _tree(self) -> np.ndarray:
+        tree = linkage(self.leaves, "ward")
+        # Ranks for heights, or tied merges would leave some counts without a cut.
+        tree[:, 2] = np.arange(1, len(tree) + 1)
+        return tree
+
+    def exactly(self, count: int) -> Regions:
+        """With the largest community first."""
+        cut = fcluster(self._tree, count, "maxclust") - 1
+        start = _sums(self.leaves, cut) / np.bincount(cut)[:, None]
+        found = _kmeans(self.points, len(start), init=start)
+        order = np.argsort(-np.bincount(found.labels_, minlength=len(start)), kind="stable")
+        return Regions(self.mean, self.axes, found.cluster_centers_[order[: len(np.unique(found.labels_))]])
+
+    def best(self, low: int, high: int) -> Regions:
+        """The count in this range with the best silhouette for its price: first roughly, and then nearer and nearer."""
+        tried: dict[int, tuple[float, Regions]] = {}
+
+        def best_of(counts: Iterable[float]) -> int:
+            for count in sorted({round(count) for count in counts} - tried.keys()):
+                regions = self.exactly(count)
+                fit = silhouette(self.points, pairwise_distances_argmin(self.points, regions.centres))
+                tried[count] = fit - PRICE * np.log(count), regions
+            return max(tried, key=lambda count: tried[count][0])
+
+        rough = best_of(np.geomspace(low, high, 2 + int(3 * np.log(high / low))))
+        near = best_of(np.linspace(rough / 1.3, rough * 1.3, 7).clip(low, high))
+        return tried[best_of(np.arange(near - 2, near + 3).clip(low, high))][1]
+
+
+def silhouette(points: np.ndarray, members: np.ndarray) -> float:
+    """The mean silhouette by cosine distance. For unit rows, the distances to a community add up through its sum."""
+    members = np.unique(members, return_inverse=True)[1]
+    sizes, rows = np.bincount(members), np.arange(len(points))
+    if len(sizes) < 2:
+        return 0.0
+    totals = sizes - points @ _sums(points, members).T
+    within = (totals[rows, members] - 1 + (points**2).sum(axis=1)) / np.maximum(sizes[members] - 1, 1)
+    totals[rows, members] = np.inf
+    nearest = (totals / sizes).min(axis=1)
+    return float(np.mean((sizes[members] > 1) * (nearest - within) / np.maximum(within, nearest).clip(1e-6)))
+
+
+def _sums(points: np.ndarray, members: np.ndarray) -> np.ndarray:
+    return sparse.csr_array((np.ones(len(members), points.dtype), (members, np.arange(len(members))))) @ points
+
+
+def _kmeans(points: np.ndarray, count: int, **start: object) -> KMeans:
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(skip_parameter_validation=True),
+    ):
+        return KMeans(count, n_init=1, max_iter=20, **start).fit(points)

@@ -1,5 +1,6 @@
 """What sets a group of nodes apart from the rest."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,17 @@ from netemb.core.matrices import dense, hstack
 from netemb.core.network import Network
 
 NODES_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Trait:
+    """share: of the members that have it, unless it is a number."""
+
+    name: str
+    share: float | None
+
+    def __str__(self) -> str:
+        return self.name if self.share is None else f"{self.name} ({self.share:.0%})"
 
 
 def attribute_names(network: Network, columns: np.ndarray) -> list[str]:
@@ -62,36 +74,41 @@ class Contrast:
         """Of each block: whether a node only has or lacks its words, so that a value of 1 goes without saying."""
         return [block.kind == "words" and bool(np.all(block.values.data == 1)) for block in self.network.blocks]
 
-    def distinguishing(self, nodes: np.ndarray, count: int) -> pd.DataFrame:
-        """The attributes whose mean in the group is the most standard deviations from the mean elsewhere.
-
-        Lacking a rare word says little, so a lower mean counts only where most nodes have a value.
-        """
+    def _ranked(self, nodes: np.ndarray) -> pd.DataFrame:
+        """The columns that differ, the most telling first: their means, gap in standard deviations, and coverage."""
         sums, _, counts = self._sums(nodes)
         inside, outside = sums / len(nodes), (self.totals - sums) / max(self.network.n_nodes - len(nodes), 1)
-        gaps = (inside - outside) / np.where(self.spreads > 0, self.spreads, np.inf)
-        coverage = counts / len(nodes)
-        # The root of the coverage keeps a word that only two members use from naming the group.
+        gaps, coverage = (inside - outside) / np.where(self.spreads > 0, self.spreads, np.inf), counts / len(nodes)
+        # The root of the coverage keeps a word that only two members use, or one that they lack, from leading.
         strength = np.abs(gaps) * np.sqrt(coverage)
-        best = np.argsort(-strength, kind="stable")[:count]
-        best = best[strength[best] > 0]
-        names, units = attribute_names(self.network, best), self.units[best]
-        return pd.DataFrame(
-            {"Attribute": names, "In the group": inside[best] * units, "Elsewhere": outside[best] * units}
-        )
+        table = {"inside": inside * self.units, "outside": outside * self.units, "gap": gaps, "coverage": coverage}
+        return pd.DataFrame(table).iloc[np.argsort(-strength, kind="stable")[: np.count_nonzero(strength)]]
 
+    def distinguishing(self, nodes: np.ndarray, count: int) -> pd.DataFrame:
+        """The attributes whose mean in the group is the most standard deviations from the mean elsewhere."""
+        best = self._ranked(nodes).head(count)
+        names = attribute_names(self.network, best.index.to_numpy())
+        return pd.DataFrame({"Attribute": names, "In the group": best.inside.array, "Elsewhere": best.outside.array})
 
-def cluster_names(network: Network, clusters: np.ndarray) -> list[str]:
-    """A name for each cluster: its distinguishing words, or else its best-linked member."""
-    contrast = Contrast(network) if network.vocabulary else None
-    names = []
-    for cluster in range(clusters.max() + 1):
-        members = np.flatnonzero(clusters == cluster)
-        words = []
-        if contrast and len(members):
-            table = contrast.distinguishing(members, 12)
-            words = table["Attribute"][table["In the group"] > table["Elsewhere"]].head(2).tolist()
-        if not words and len(members):
-            words = [f"around {network.display_names[members[network.degrees[members].argmax()]]}"]
-        names.append(", ".join(words) or "empty")
-    return names
+    def traits(self, nodes: np.ndarray, count: int) -> list[Trait]:
+        """Those of them that can describe the group: words that it has more of, and numbers that are high or low.
+
+        A gap must be past what chance gives among so many columns, or noise would describe it.
+        """
+        found, blocks = self._ranked(nodes), self.network.blocks
+        # A vector's entries mean nothing one by one, unless the user named them.
+        named = ["numbers" if block.kind == "vectors" and not block.origins else block.kind for block in blocks]
+        kinds = np.repeat(named, [block.width for block in blocks])[found.index]
+        scores = found.gap * np.sqrt(len(nodes) * (1 - len(nodes) / self.network.n_nodes))
+        scores = np.where(kinds == "numbers", np.abs(scores), scores * (kinds != "vectors"))
+        best = found.assign(is_number=kinds == "numbers")[scores > np.sqrt(2 * np.log(100 * len(self.units)))][:count]
+        return [
+            Trait(f"{'high' if gap > 0 else 'low'} {name}", None) if is_number else Trait(name, coverage)
+            for name, gap, coverage, is_number in zip(
+                attribute_names(self.network, best.index.to_numpy()),
+                best.gap,
+                best.coverage,
+                best.is_number,
+                strict=True,
+            )
+        ]

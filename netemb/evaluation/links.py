@@ -8,10 +8,10 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from netemb.core.matrices import from_pairs
 from netemb.core.network import Network
-from netemb.evaluation.reconstruction import curve_ks, pair_count, ranked_part, running_precision
+from netemb.evaluation.reconstruction import curve_ks, ranked_kinds, ranked_part, running_precision
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import HeldOutLinks
-from netemb.graph.pairs import are_linked, top_common_neighbours, top_pairs
+from netemb.graph.pairs import are_linked, pair_count, top_common_neighbours, top_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,5 +49,6 @@ def held_out_precision(vectors: np.ndarray, visible: Network, held_out: HeldOutL
     def precision(pairs: np.ndarray) -> np.ndarray:
         return running_precision(are_linked(wanted, pairs[~are_linked(skipped, pairs)]), ks)
 
-    ours, common = precision(top_pairs(vectors[nodes], depth)), precision(top_common_neighbours(seen, depth))
-    return HeldOutCurves(ks, ours, common, wanted.nnz / (pair_count(len(nodes)) - skipped.nnz))
+    ours = precision(top_pairs(vectors[nodes], depth, ranked_kinds(visible, nodes)))
+    common = precision(top_common_neighbours(seen, depth))
+    return HeldOutCurves(ks, ours, common, wanted.nnz / (pair_count(visible.sides[nodes]) - skipped.nnz))

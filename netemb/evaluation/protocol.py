@@ -8,12 +8,14 @@ from threadpoolctl import threadpool_limits
 
 from netemb.core.network import UNKNOWN, Network
 from netemb.evaluation import scores
+from netemb.evaluation.communities import STABILITY_SEEDS, Grouping, Regions, Search
 from netemb.evaluation.links import HeldOutCurves, held_out_precision, held_out_scores
 from netemb.evaluation.reconstruction import Reconstruction, reconstruct
 from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Parts
 from netemb.features.linear import linear_probabilities, standard_rows
+from netemb.graph.partitions import modularity
 from netemb.models.base import Model
 from netemb.models.outputs import Outputs, Predictions
 
@@ -28,13 +30,17 @@ class Classified:
 
 @dataclass(eq=False)
 class Evaluation:
-    """What scoring finds besides the scores. clusters: k-means on the embedding, with one for each class."""
+    """What scoring finds besides the scores.
+
+    clusters: k-means on the embedding, with one for each class; or without classes, the communities.
+    """
 
     clusters: np.ndarray | None = None
     classified: Classified | None = None
     hidden_labels: np.ndarray | None = None
     reconstruction: Reconstruction | None = None
     held_out: HeldOutCurves | None = None
+    communities: Grouping | None = None
 
 
 @dataclass
@@ -43,6 +49,7 @@ class _Scoring:
     outputs: Outputs
     parts: Parts
     n_jobs: int
+    regions: Regions | None
     scores: dict[str, Score] = field(default_factory=dict)
     found: Evaluation = field(default_factory=Evaluation)
 
@@ -82,10 +89,11 @@ class _Scoring:
         """Classification and clustering."""
         if not self.outputs.embedding:
             return
-        vectors, truth, count = self.outputs.embedding.vectors, self.parts.truth, scores.CLUSTERS_WITHOUT_LABELS
-        if truth is not None and scores.can_score(truth):
-            count = len(np.unique(truth[truth != UNKNOWN]))
-        self.found.clusters = scores.clusters(vectors, count)
+        vectors, truth = self.outputs.embedding.vectors, self.parts.truth
+        if truth is None or not scores.can_score(truth):
+            self.found.clusters = (self.found.communities or Grouping(Search(vectors).best().members(vectors))).members
+            return
+        self.found.clusters = scores.clusters(vectors, len(np.unique(truth[truth != UNKNOWN])))
         if (labels := self.scored_labels) is not None:
             accuracies, predicted = scores.classification(vectors, labels, self.n_jobs)
             self.scores |= accuracies | scores.clustering(self.found.clusters, labels)
@@ -94,13 +102,44 @@ class _Scoring:
             self.found.classified = Classified(predicted, labels)
 
     def communities(self) -> None:
-        """They take the place of k-means where there is no embedding."""
-        if self.outputs.communities and not self.outputs.embedding and (labels := self.scored_labels) is not None:
-            self.scores |= scores.clustering(self.outputs.communities.members, labels, "The model's own communities")
+        """Not for a model that makes predictions, as its embedding has seen labels."""
+        own, labels = self.outputs.communities, self.scored_labels
+        if self.outputs.embedding and not self.outputs.predictions:
+            vectors = self.outputs.embedding.vectors
+            search = Search(vectors)
+            regions = self.regions or search.best()
+            found, where = Grouping(regions.members(vectors), regions), "in the embedding"
+            stability = None if self.regions else search.stability(regions)
+            others = f"{STABILITY_SEEDS} more searches of the embedding, each on a random half of the nodes"
+        elif own:
+            found, where = Grouping(own.members), "by the model"
+            stability, others = own.stability, "the model's searches from other seeds"
+        else:
+            return
+        self.found.communities = found
+        source = f"{_count(found.members)} communities, found {where} without labels."
+        self.scores["modularity"] = scores.above_chance(
+            modularity(self.parts.visible.adjacency, found.members),
+            f"{source} The share of the links' weight inside them, less what the degrees alone would put there.",
+        )
+        if stability is not None:
+            self.scores["stability"] = scores.above_chance(
+                stability, f"{source} Their mean AMI with those of {others}."
+            )
+        if labels is not None:
+            self.scores["ami"] = scores.against_labels(found.members, labels, source)
+            if own and own.block_rates is not None:
+                quality = modularity(self.parts.visible.adjacency, own.members)
+                source = f"The block model's {_count(own.members)} modules, of modularity {quality:.2f}."
+                self.scores["module_ami"] = scores.against_labels(own.members, labels, source)
 
     def reconstruction(self) -> None:
         if self.outputs.embedding and (found := reconstruct(self.outputs.embedding.vectors, self.parts.visible)):
             self.scores["reconstruction"], self.found.reconstruction = found.score, found
+
+
+def _count(members: np.ndarray) -> str:
+    return f"{np.count_nonzero(np.bincount(members)):,}"
 
 
 def regressed(embedding: np.ndarray, visible: Network) -> Predictions:
@@ -112,16 +151,21 @@ def regressed(embedding: np.ndarray, visible: Network) -> Predictions:
 
 
 def evaluate(
-    model: Model, outputs: Outputs, parts: Parts, checkpoint: Callable[[], None], n_jobs: int = 1
+    model: Model,
+    outputs: Outputs,
+    parts: Parts,
+    checkpoint: Callable[[], None],
+    n_jobs: int = 1,
+    regions: Regions | None = None,
 ) -> tuple[dict[str, Score], Evaluation]:
-    """`checkpoint` is called between stages, and may raise to end the run."""
-    run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs)
+    """`checkpoint` is called between stages, and may raise to end the run. regions: an earlier run's, to keep."""
+    run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs, regions)
     for stage in (
         run.held_out_links,
         run.predictions,
         run.self_check,
-        run.embedding,
         run.communities,
+        run.embedding,
         run.reconstruction,
     ):
         checkpoint()

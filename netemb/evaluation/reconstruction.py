@@ -12,7 +12,7 @@ from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.core.sampling import sample, sample_note
 from netemb.evaluation.scores import Score
-from netemb.graph.pairs import are_linked, top_pairs
+from netemb.graph.pairs import are_linked, pair_count, top_pairs
 
 # Ranking takes time for every pair. A run ranks the pairs of a random sample past the first size.
 MAX_RANKED_NODES = 30_000
@@ -20,12 +20,16 @@ MAX_EXACT_NODES = 200_000
 MAX_K = 20_000_000
 
 
-def pair_count(n_nodes: int) -> int:
-    return n_nodes * (n_nodes - 1) // 2
+def ranked_kinds(network: Network, nodes: np.ndarray | slice = slice(None)) -> np.ndarray | None:
+    """What keeps `top_pairs` to the pairs that could be links."""
+    return network.sides[nodes] if network.is_two_sided else None
 
 
 def precision_at_k(embedding: Any, network: Network, ks: Iterable[int]) -> np.ndarray:
-    """For each k, the share of the k most cosine-similar pairs i < j that are links. Exact."""
+    """For each k, the share of the k most cosine-similar pairs i < j that are links. Exact.
+
+    Where every link joins two kinds of node, only such pairs are ranked.
+    """
     vectors, wanted = np.asarray(embedding), np.asarray(list(ks))
     if vectors.ndim != 2 or len(vectors) != network.n_nodes or not np.isfinite(vectors).all():
         raise InputError(f"The embedding must have one finite row for each of the {network.n_nodes:,} nodes.")
@@ -33,12 +37,11 @@ def precision_at_k(embedding: Any, network: Network, ks: Iterable[int]) -> np.nd
         raise InputError(f"precision_at_k ranks every pair, so it takes at most {MAX_EXACT_NODES:,} nodes.")
     if not wanted.size:
         return np.zeros(0)
-    largest = min(pair_count(network.n_nodes), MAX_K)
+    largest = min(pair_count(network.sides), MAX_K)
     if wanted.dtype.kind not in "iu" or wanted.min() < 1 or wanted.max() > largest:
         raise InputError(f"Each k must be a whole number from 1 to {largest:,}.")
-    return running_precision(
-        are_linked(network.without_negative_links().adjacency, top_pairs(normalize(vectors), wanted.max())), wanted
-    )
+    pairs = top_pairs(normalize(vectors), wanted.max(), ranked_kinds(network))
+    return running_precision(are_linked(network.without_negative_links().adjacency, pairs), wanted)
 
 
 def running_precision(hits: np.ndarray, ks: np.ndarray) -> np.ndarray:
@@ -75,12 +78,13 @@ def reconstruct(embedding: np.ndarray, network: Network) -> Reconstruction | Non
     if not n_links:
         return None
     ks = curve_ks(n_links)
-    pairs = top_pairs(normalize(embedding[nodes]), n_links)
+    pairs = top_pairs(normalize(embedding[nodes]), n_links, ranked_kinds(network, nodes))
     precision = running_precision(are_linked(adjacency, pairs), ks)
+    kinds = " of two kinds among" if network.is_two_sided else " of"
     method = (
-        f"Pairs of {sample_note(len(nodes), network.n_nodes, 'nodes')} are ranked by cosine, and the top "
+        f"Pairs{kinds} {sample_note(len(nodes), network.n_nodes, 'nodes')} are ranked by cosine, and the top "
         f"{n_links:,} are checked against the links that the model trained on."
     )
-    score = Score(float(precision[-1]), n_links / pair_count(len(nodes)), "chance", method)
+    score = Score(float(precision[-1]), n_links / pair_count(network.sides[nodes]), "chance", method)
     degrees = np.bincount(pairs.ravel(), minlength=len(nodes))
     return Reconstruction(ks, precision, degrees, np.diff(adjacency.indptr), score)

@@ -17,6 +17,7 @@ from sklearn.svm import SVC
 from netemb.core.labels import class_sizes, only_class
 from netemb.core.sampling import sample, sample_note
 from netemb.features.linear import linear_classifier, standard_rows
+from netemb.graph.partitions import agreement
 from netemb.models.outputs import Predictions
 
 FOLDS = 10
@@ -25,8 +26,9 @@ MAX_SVM_NODES = 3_500
 MAX_LINEAR_NODES = 25_000
 MAX_KMEANS_NODES = 25_000
 MAX_CLASSES = 200
-CLUSTERS_WITHOUT_LABELS = 8
 LOWER_IS_BETTER = ("calibration_error",)
+# These describe a run's communities. More of them does not make it the better model.
+DESCRIPTIVE = ("modularity", "stability", "module_ami")
 
 TITLES = {
     "micro_f1": "Micro-F1",
@@ -40,9 +42,13 @@ TITLES = {
     "calibration_error": "Calibration error",
     "linear_accuracy": "Linear accuracy",
     "svm_accuracy": "SVM accuracy",
-    "cluster_accuracy": "Clustering accuracy",
-    "nmi": "Clustering NMI",
+    "ami": "Community AMI",
+    "cluster_accuracy": "Accuracy, true count",
+    "nmi": "NMI, true count",
     "reconstruction": "Links reconstructed",
+    "modularity": "Modularity",
+    "stability": "Community stability",
+    "module_ami": "Module AMI",
 }
 
 
@@ -123,10 +129,12 @@ def matched_accuracy(labels: np.ndarray, found: np.ndarray) -> float:
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels))
 
 
-def clustering(found: np.ndarray, labels: np.ndarray, method: str = "") -> dict[str, Score]:
-    """`method` says how the groups were found, if not by `clusters`."""
+def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
+    """The paper's protocol, for what `clusters` found when it was told the number of classes."""
     fitted_on = sample_note(min(len(found), MAX_KMEANS_NODES), len(found), "nodes")
-    method = method or f"k-means with one cluster per class, best of 10 starts, fitted on {fitted_on}"
+    method = (
+        f"As in the NetVAE paper: k-means told the true number of classes, best of 10 starts, fitted on {fitted_on}"
+    )
     found, labels = found[labels >= 0], labels[labels >= 0]
     shuffled = np.random.default_rng(0).permutation(found)
     return {
@@ -136,6 +144,16 @@ def clustering(found: np.ndarray, labels: np.ndarray, method: str = "") -> dict[
             ("nmi", metrics.normalized_mutual_info_score, "normalised mutual information with the classes"),
         )
     }
+
+
+def above_chance(value: float, method: str) -> Score:
+    """For a measure that chance leaves at 0."""
+    return Score(max(value, 0.0), 0.0, "chance", method + f" It is {value:.3f}, no better than chance." * (value < 0))
+
+
+def against_labels(members: np.ndarray, labels: np.ndarray, source: str) -> Score:
+    method = f"{source} Adjusted mutual information with the classes, which corrects for the count."
+    return above_chance(agreement(labels[labels >= 0], members[labels >= 0]), method)
 
 
 def few_labels(predictions: Predictions, hidden: np.ndarray, source: str) -> dict[str, Score]:

@@ -7,6 +7,7 @@ import numpy as np
 from netemb.core.errors import InputError
 from netemb.core.labels import labelled_by_column, labelled_by_list, with_labels
 from netemb.core.network import UNKNOWN, Network
+from netemb.graph.pairs import pair_count
 
 TEST_SHARE, VALIDATION_SHARE = 0.10, 0.05
 MIN_LINKS = 20
@@ -100,8 +101,7 @@ def link_split_refusal(network: Network) -> str | None:
     ties = network.without_negative_links()
     if ties.n_links < MIN_LINKS:
         return f"Holding links out takes at least {MIN_LINKS} links, and this network has {ties.n_links}."
-    sizes = np.bincount(ties.sides).astype(float)
-    non_links = int(sizes.sum() ** 2 - sizes @ sizes) // 2 - ties.n_links
+    non_links = pair_count(ties.sides) - ties.n_links
     if non_links < 2 * TEST_SHARE * ties.n_links:
         return f"This network is too dense to hold links out: only {non_links:,} pairs are not links."
     return None

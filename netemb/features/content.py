@@ -26,16 +26,17 @@ class Content:
     ) -> tuple["Content", np.ndarray]:
         """With the network's own rows, (n, up to `dimension`)."""
         scaler = scaler or Scaler.fit(network)
-        rows, basis = truncated_svd(_profiles(network, scaler), dimension, random)
+        rows, basis = truncated_svd(content_rows(network, scaler), dimension, random)
         return cls(scaler, basis), normalize(rows)
 
     def apply(self, growth: Growth) -> tuple["Content", np.ndarray]:
         """The same pair for a later version of the network."""
         basis = self.basis if self.scaler.width else growth.extended(self.basis)
-        return Content(self.scaler, basis), normalize(_profiles(growth.after, self.scaler) @ basis)
+        return Content(self.scaler, basis), normalize(content_rows(growth.after, self.scaler) @ basis)
 
 
-def _profiles(network: Network, scaler: Scaler) -> Matrix:
+def content_rows(network: Network, scaler: Scaler) -> Matrix:
+    """What the SVD is taken of."""
     if not scaler.width:
         return unit_rows(averaging(network.links))
     features = scaler.transform(network)

@@ -17,10 +17,13 @@ def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric
     """Ten steps of H = (1 - amount) Z + amount P H. The symmetric P lets a hub count for less in each neighbour."""
     step, result = averaging(links), rows
     if symmetric:
-        roots = np.sqrt(np.diff(step.indptr), dtype=np.float32)
+        roots = np.sqrt(links.sum(axis=1) + 1, dtype=np.float32)
         step = with_values(step, step.data * roots[entry_rows(step)] / roots[step.indices])
-    for _ in range(10 if amount else 0):
-        result = (1 - amount) * rows + amount * product(step, result)
+    own = (1 - amount) * rows
+    for _ in range(10 if amount and rows.size else 0):
+        result = product(step, result)
+        result *= amount
+        result += own
     return result
 
 

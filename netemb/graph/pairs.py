@@ -10,6 +10,12 @@ from netemb.core.matrices import entry_rows
 TILE = 1024
 
 
+def pair_count(sides: np.ndarray) -> int:
+    """The pairs whose sides differ."""
+    sizes = np.bincount(sides).astype(np.int64)
+    return int(sizes.sum() ** 2 - sizes @ sizes) // 2
+
+
 def tie_order(pairs: np.ndarray) -> np.ndarray:
     """A fixed shuffle of pairs (a 64-bit integer hash).
 
@@ -60,11 +66,14 @@ def tiles(vectors: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
             yield top, left, vectors[top : top + TILE].copy() @ vectors[left : left + TILE].T
 
 
-def top_pairs(vectors: np.ndarray, k: int) -> np.ndarray:
-    """(k, 2): the pairs i < j with the largest dot products, best first."""
+def top_pairs(vectors: np.ndarray, k: int, kinds: np.ndarray | None = None) -> np.ndarray:
+    """(k, 2): the pairs i < j with the largest dot products, best first. With `kinds`, only pairs of two kinds."""
     leaders = _Leaders(k)
     for top, left, scores in tiles(vectors):
-        places = np.flatnonzero(scores >= leaders.threshold)
+        wanted = scores >= leaders.threshold
+        if kinds is not None:
+            wanted &= kinds[top : top + TILE, None] != kinds[left : left + TILE]
+        places = np.flatnonzero(wanted)
         rows, columns = np.divmod(places.astype(np.int32), scores.shape[1])
         leaders.offer(rows + top, columns + left, scores.take(places))
     return leaders.ranked()

@@ -6,6 +6,7 @@ from netemb.models.baselines.deepwalk import DeepWalk, Node2Vec
 from netemb.models.baselines.gcn import GCN, NGCN
 from netemb.models.baselines.grarep import GraRep
 from netemb.models.baselines.label_propagation import LabelPropagation
+from netemb.models.baselines.leiden import Leiden
 from netemb.models.baselines.line import LINE
 from netemb.models.baselines.sdne import SDNE
 from netemb.models.baselines.svd import SVD
@@ -30,6 +31,7 @@ MODELS: dict[str, type[Model]] = {
     "tadw": TADW,
     "vgae": VGAE,
     "arvga": ARVGA,
+    "leiden": Leiden,
     "label-propagation": LabelPropagation,
     "gcn": GCN,
     "ngcn": NGCN,

@@ -14,7 +14,7 @@ from netemb.core.errors import InputError, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
 from netemb.datasets.loading import is_name, read_and_warn
-from netemb.evaluation.communities import find_communities
+from netemb.evaluation.community_table import Describer
 from netemb.evaluation.review import Review, review
 from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import SelfCheck
@@ -31,6 +31,7 @@ from netemb.models.outputs.explainer import Explainer
 from netemb.models.outputs.traces import Trace
 from netemb.runs.applying import apply, fitted_model
 from netemb.runs.changes import Changes
+from netemb.runs.communities import RunCommunities, decisions
 from netemb.runs.exporting import RunExporter
 from netemb.runs.folder import RUN_FILES, read_folder
 from netemb.runs.predictions import explainer, named, own_links, scored_predictions, trace_table
@@ -66,14 +67,30 @@ class Run:
         return self.result.embedding if self.result.outputs.embedding else None
 
     @cached_property
+    def _communities(self) -> RunCommunities:
+        return RunCommunities(self.result, self.network)
+
+    @property
     def communities(self) -> np.ndarray:
-        """(n,) integers, found without labels: the model's own, or else those of the highest modularity."""
-        outputs = self.result.outputs
-        if outputs.communities:
-            return outputs.communities.members
-        # The embedding of a model that makes predictions has seen labels.
-        vectors = None if outputs.predictions else self.embedding
-        return find_communities(self.network.without_negative_links().links, vectors)
+        """(n,) integers, found without labels or a given count."""
+        return self._communities.found
+
+    def regroup(self, count: int | str) -> np.ndarray:
+        """(n,) integers: exactly `count` communities, or "coarser" or "finer" ones, with no training.
+
+        >>> len(set(netemb.train("karate", "netvae-plus").regroup(4)))
+        4
+        """
+        return self._communities.members(count)
+
+    def community_table(self, count: int | str | None = None) -> pd.DataFrame:
+        """community, name, nodes, cohesion, set_apart_by, central, links_to. `count` is as for `regroup`."""
+        return Describer(self.network).table(self._communities.members(count))
+
+    @property
+    def notes(self) -> list[str]:
+        """What the run decided by itself, in words."""
+        return decisions(self.result)
 
     @cached_property
     def _scored(self) -> Predictions:
@@ -153,8 +170,18 @@ class Run:
         spec = reviewed_spec(self.result, self.network, labels)
         return replace(self, result=run(spec, self.network, self.result.record.source))
 
-    def export(self, format: str, path: str | os.PathLike[str], projection: str = "PCA", node: object = None) -> str:
-        """Write one of EXPORTS, and return a sentence on how it wrote names. A trace or report needs its `node`."""
+    def export(
+        self,
+        format: str,
+        path: str | os.PathLike[str],
+        projection: str = "PCA",
+        node: object = None,
+        count: int | str | None = None,
+    ) -> str:
+        """Write one of EXPORTS, and return a sentence on how it wrote names. A trace or report needs its `node`.
+
+        count: of the communities, in the formats that hold them, as for `regroup`.
+        """
         if format not in EXPORTS:
             raise unknown("format", format, EXPORTS)
         check_output(Path(path), [*self.inputs, *self.result.record.source.files])
@@ -179,7 +206,7 @@ class Run:
                 self.result.needs(None, str(chosen.needs))
             if reason := chosen.refusal(self.network):
                 raise InputError(reason)
-            exporter = RunExporter(self.result, self.network, lambda: map_now(self.result, method))
+            exporter = RunExporter(self.result, self.network, lambda: map_now(self.result, method), count)
             content, names = chosen.write(exporter), chosen.names
         with atomic_file(Path(path)) as file:
             file.write(content)

@@ -9,17 +9,19 @@ import pandas as pd
 from netemb.core.network import Network
 from netemb.io.exports.formats import Exporter
 from netemb.maps.cache import Map
+from netemb.runs.communities import RunCommunities
 from netemb.runs.predictions import named, predictions, scored_predictions
 from netemb.runs.result import Result
 
 
 @dataclass
 class RunExporter(Exporter):
-    """`find_map` is called only by the formats that hold positions."""
+    """`find_map` is called only by the formats that hold positions. count: of the communities."""
 
     result: Result
     network: Network
     find_map: Callable[[], Map]
+    count: int | str | None = None
 
     @property
     def embedding(self) -> np.ndarray:
@@ -36,8 +38,9 @@ class RunExporter(Exporter):
             table["class"] = np.array([*network.classes, None], object)[network.labels]
         if self.result.evaluation.clusters is not None:
             table["cluster"] = self.result.evaluation.clusters
-        if outputs.communities:
-            table[outputs.communities.noun] = outputs.communities.members
+        table["community"] = RunCommunities(self.result, network).members(self.count)
+        if outputs.communities and outputs.communities.block_rates is not None:
+            table["module"] = outputs.communities.members
         if outputs.predictions:
             table = table.join(outputs.predictions.table(network.names).drop(columns="node"))
         return table

@@ -12,6 +12,7 @@ from importlib.metadata import version
 import numpy as np
 
 from netemb.core.network import Network
+from netemb.evaluation.communities import Regions
 from netemb.evaluation.protocol import evaluate
 from netemb.evaluation.splits import Parts
 from netemb.features.schema import Schema
@@ -62,9 +63,10 @@ def scored(
     seconds: float,
     checkpoint: Callable[[], None],
     n_jobs: int = 1,
+    regions: Regions | None = None,
 ) -> Result:
     outputs = model.outputs()
-    scores, evaluation = evaluate(model, outputs, parts, checkpoint, n_jobs)
+    scores, evaluation = evaluate(model, outputs, parts, checkpoint, n_jobs, regions)
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
     record = Record(spec.id, spec, source, scores, outputs.present, seconds, created, library_versions())
     return Result(record, outputs, evaluation, {})

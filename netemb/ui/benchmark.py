@@ -22,7 +22,12 @@ from netemb.ui import controls, networks, place, progress, services, text, widge
 from netemb.ui.board import board_html
 
 OWN_GRID = "own"
-TASK_TITLES = {"nodes": "Classify and cluster", "links": "Held-out links", "few-labels": "Few labels"}
+TASK_TITLES = {
+    "nodes": "Classify and cluster",
+    "communities": "Communities",
+    "links": "Held-out links",
+    "few-labels": "Few labels",
+}
 
 
 def _open(name: str) -> tuple[Network, Source]:

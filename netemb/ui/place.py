@@ -34,6 +34,7 @@ class Place(BaseModel):
     captions: bool = True
     links: bool = False
     solid: bool = False
+    communities: int | None = None
     # Train. settings: each as 'model.name=value'. known: in per cent.
     models: tuple[str, ...] = FEATURED_MODELS
     settings: tuple[str, ...] = ()
@@ -97,10 +98,11 @@ _OF_A_TRACE = ("what_if", "were")
 _BELONGS_TO = {
     "network": (
         *"run parked node group search colour hidden layout known order labels_from column".split(),
-        *"marks sought base_rate cases".split(),
+        *"marks sought base_rate cases communities".split(),
         *_OF_A_TRACE,
     ),
-    "run": ("order", "marks", "sought", "labels_from", *_OF_A_TRACE),
+    "communities": ("hidden",),
+    "run": ("communities", "order", "marks", "sought", "labels_from", *_OF_A_TRACE),
     "node": _OF_A_TRACE,
     "order": _OF_A_TRACE,
     "grid": ("seeds", "metric"),

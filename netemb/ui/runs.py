@@ -20,7 +20,7 @@ from netemb.runs.spec import setting_text
 from netemb.ui import applying, controls, networks, place, projections, run_picker, services, text, widgets
 from netemb.ui.frame import page_link
 
-HEADLINES = {"linear_accuracy": "Accuracy", "nmi": "NMI", "micro_f1": "Micro-F1", "auc": "Link AUC"}
+HEADLINES = {"linear_accuracy": "Accuracy", "ami": "AMI", "nmi": "NMI", "micro_f1": "Micro-F1", "auc": "Link AUC"}
 
 
 def show() -> None:

@@ -85,7 +85,7 @@ def test_compare_trains_what_it_lacks_and_gives_a_verdict(page):
     page.get_by_role("button", name="Train the 5 missing runs").click()
     expect(page.locator(".st-key-verdict")).to_contain_text("From 3 seeds each")
     values = [record.scores["nmi"].value for record in Store().records() if record.spec.model == "ovae"]
-    row = next(row for row in cells(page, "scores") if row[0] == "Clustering NMI")
+    row = next(row for row in cells(page, "scores") if row[0] == "NMI, true count")
     assert row[2] == f"{np.mean(values) * 100:.1f} ± {np.std(values, ddof=1) * 100:.1f}"
     assert [sum(trace["y"]) for trace in traces(page, "disagreement")] == pytest.approx([1, 1, 1])
 

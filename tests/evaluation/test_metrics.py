@@ -10,11 +10,13 @@ from sklearn import manifold
 from sklearn.preprocessing import normalize
 from strategies import networks
 
-from netemb import InputError, Network, precision_at_k
+from netemb import InputError, Network, planted, precision_at_k
 from netemb.evaluation import scores
-from netemb.evaluation.groups import Contrast, cluster_names
+from netemb.evaluation.community_table import Describer
+from netemb.evaluation.groups import Contrast
 from netemb.evaluation.neighbours import disagreement, nearest, neighbour_lists
 from netemb.evaluation.reconstruction import reconstruct
+from netemb.evaluation.splits import Split
 from netemb.evaluation.verdict import difference
 from netemb.graph import pairs
 from netemb.maps import projections
@@ -112,7 +114,24 @@ def test_both_neighbour_searches_equal_a_full_sort(random):
 def test_a_class_is_described_by_its_own_topic_words(small):
     words = Contrast(small).distinguishing(np.flatnonzero(small.labels == 2), 3)["Attribute"]
     assert all(200 <= int(word.removeprefix("word")) < 300 for word in words)
-    assert cluster_names(small, small.labels)[2] == ", ".join(words[:2])
+    larger = planted(3000, 3)
+    traits = Describer(larger).table(larger.labels).set_apart_by[2].split(", ")
+    assert [trait[:5] for trait in traits] == ["word2"] * 4
+
+
+def test_between_two_kinds_only_pairs_that_could_be_links_are_ranked_or_held_out(random):
+    network = Network(
+        sparse.block_array([[None, random.random((30, 20)) < 0.2], [np.zeros((20, 30)), None]]),
+        kinds="u" * 30 + "i" * 20,
+    )
+    rows = normalize(random.normal(size=(50, 4)))
+    order = np.argsort(-(rows[:30] @ rows[30:].T).ravel())
+    expected = network.links[:30, 30:].toarray().ravel()[order]
+    assert precision_at_k(rows, network, [40, 600]).tolist() == [expected[:40].mean(), expected.mean()]
+    assert reconstruct(rows, network).score.floor == network.n_links / 600
+    assert np.array_equal(
+        np.unique(Split(hold_out_links=True).apply(network, 0).held_out.non_links < 30, axis=0), [[1, 0]]
+    )
 
 
 def test_a_lead_is_clear_just_when_welchs_test_says_so(random):

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from odd import quick
+from odd import learned, quick
 from scipy import io, sparse
 
 import netemb
@@ -148,7 +148,7 @@ def test_no_model_takes_a_negative_link_for_a_tie(key, karate):
     assert signed.n_links > karate.n_links + 50
     # The influence model's other views read a negative link as what it is.
     model = quick(key, **{"views": ("links", "structure")} if key == "influence" else {})
-    assert np.array_equal(model.fit(signed).embedding_, model.fit(karate).embedding_)
+    assert np.array_equal(learned(model.fit(signed)), learned(model.fit(karate)))
 
 
 def test_nor_do_the_scores(karate):

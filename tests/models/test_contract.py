@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from odd import quick
+from odd import learned, quick
 from scipy import sparse
 from sklearn.base import clone
 
-from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError
+from netemb import MODELS, OVAE, InputError, NetVAE, Network, TrainingError, planted
 from netemb.evaluation import scores
 from netemb.evaluation.reconstruction import reconstruct
 from netemb.evaluation.splits import Split
@@ -18,7 +18,7 @@ every_model = pytest.mark.parametrize("key", MODELS)
 @every_model
 def test_rows_follow_the_networks_order_and_hold_its_classes(key, small):
     visible = Split(known=0.3).apply(small, 0).visible
-    embedding = MODELS[key]().fit(visible).embedding_
+    embedding = learned(MODELS[key]().fit(visible))
     hidden = np.where(visible.labels < 0, small.labels, -1)
     assert scores.classification(embedding, hidden)[0]["linear_accuracy"].value > 0.7
 
@@ -26,14 +26,16 @@ def test_rows_follow_the_networks_order_and_hold_its_classes(key, small):
 @every_model
 def test_a_seed_gives_one_embedding(key, small):
     model = quick(key, random_state=3)
-    assert np.array_equal(clone(model).fit(small).embedding_, model.fit(small).embedding_)
+    assert np.array_equal(learned(clone(model).fit(small)), learned(model.fit(small)))
 
 
 @pytest.mark.parametrize("key", [key for key, kind in MODELS.items() if not kind.uses_labels])
 def test_an_unsupervised_model_heeds_its_seed_and_not_the_labels(key, small):
-    embedding = quick(key).fit(small).embedding_
-    assert np.array_equal(embedding, quick(key).fit(small.replace(labels=None)).embedding_)
-    assert not np.array_equal(embedding, quick(key, random_state=1).fit(small).embedding_)
+    # Its links are faint, or every search for communities would end alike.
+    network = small.replace(adjacency=planted(240, 3, inside=0.5).adjacency)
+    found = learned(quick(key).fit(network))
+    assert np.array_equal(found, learned(quick(key).fit(network.replace(labels=None))))
+    assert not np.array_equal(found, learned(quick(key, random_state=1).fit(network)))
 
 
 @pytest.mark.parametrize("key", [key for key, kind in MODELS.items() if kind.node_limit])

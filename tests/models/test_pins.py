@@ -1,6 +1,6 @@
 """Each model's seed-0 result. A change that moves one must raise that model's revision, and then pin it again:
 
-python tests/models/test_pins.py
+PYTHONPATH=tests python tests/models/test_pins.py
 """
 
 import json
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from odd import learned
 from sklearn.preprocessing import normalize
 
 import netemb
@@ -22,7 +23,7 @@ def fingerprint(key):
     columns = np.hstack([planted.attributes.toarray(), np.random.default_rng(0).normal(size=(200, 2))])
     network = netemb.Network(planted.adjacency, columns, np.where(np.arange(200) % 4 == 3, planted.labels, -1))
     model = kind(**{name: value for name, value in SHORT.items() if name in kind.parameters()}).fit(network)
-    rows = normalize(model.embedding_ - model.embedding_.mean(axis=0))[:6].astype(float)
+    rows = normalize(learned(model) - learned(model).mean(axis=0))[:6].astype(float)
     return (rows @ rows.T)[np.triu_indices(6, 1)].round(4).tolist()
 
 

@@ -10,6 +10,7 @@ from torch.distributions import MultivariateNormal, Normal, kl_divergence
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from netemb import OVAE, NetVAE, Network
+from netemb.features.link_scale import LinkScale
 from netemb.features.scaling import Scaler
 from netemb.models.netvae.encoder import FIRST_LOG_VARIANCE
 from netemb.models.netvae.layers import Dense, SparseInput, gaussian
@@ -20,20 +21,25 @@ COUNT, DIMENSION = 24, 5
 EVERYONE = np.arange(COUNT)
 
 
-@pytest.fixture
-def network(random):
-    adjacency = np.triu(random.random((COUNT, COUNT)) < 0.2, 1)
+@pytest.fixture(params=["plain", "weighted"])
+def network(request, random):
+    weights = random.lognormal(size=(COUNT, COUNT)) if request.param == "weighted" else 1
+    adjacency = np.triu(random.random((COUNT, COUNT)) < 0.2, 1) * weights
     adjacency[3], adjacency[:, 3] = False, False
     columns = [random.random((COUNT, 6)) < 0.3, random.poisson(0.4, (COUNT, 3)), random.normal(size=(COUNT, 2))]
     return Network(adjacency, np.hstack(columns))
 
 
 def built(model, network, random):
-    data = model.training_data(network, Scaler.fit(network))
+    data = model.training_data(network, Scaler.fit(network), LinkScale.fit(network))
     module = model.set_params(dimension=DIMENSION, hidden=7, dropout=0.0).build(data, random).double()
     for weight in module.parameters():
         weight.data += 0.3 * gaussian(random, *weight.shape)
     return module, data.batch(EVERYONE)
+
+
+def strengths(network):
+    return LinkScale.fit(network).transform(network)
 
 
 def dense(matrix):
@@ -54,11 +60,14 @@ def dense_rows_loss(output, latent, words, reals):
 
 
 def dense_structure_loss(network, membership, block_rates):
-    links = dense(network.links)
+    links = dense(strengths(network))
     degrees = links.sum(dim=1)
     chances = 1 - torch.exp(-torch.outer(degrees, degrees) * (membership @ block_rates @ membership.T))
     pairs = [(i, j) for i in range(COUNT) for j in range(i + 1, COUNT)]
-    return -sum(torch.log(chances[i, j] if links[i, j] else 1 - chances[i, j]) for i, j in pairs)
+    return -sum(
+        (links[i, j] * chances[i, j].log() if links[i, j] else 0) + (1 - links[i, j]) * (1 - chances[i, j]).log()
+        for i, j in pairs
+    )
 
 
 def dense_energy(latent, membership, covariance):
@@ -106,7 +115,8 @@ def test_batches_over_a_fresh_table_add_up_to_the_whole_structure_loss(network, 
     membership = torch.softmax(logits, dim=1)
     blocks.remember(EVERYONE, membership)
     fast = sum(
-        blocks(batch, network.links[batch], membership[batch]) for batch in np.array_split(random.permutation(COUNT), 5)
+        blocks(batch, strengths(network)[batch], membership[batch])
+        for batch in np.array_split(random.permutation(COUNT), 5)
     )
     slow = dense_structure_loss(network, membership, blocks.block_rates())
     assert_same_value_and_gradient(fast, slow, [logits, blocks.log_affinity])
@@ -117,7 +127,9 @@ def test_ovae_reconstructs_the_whole_row(network, random):
     features = batch.attributes
     latent, prior = dense_latent(module, batch)
     outputs = module.decoder.outputs
-    links = binary_cross_entropy_with_logits(outputs["structure"].logits(latent), dense(network.links), reduction="sum")
+    links = binary_cross_entropy_with_logits(
+        outputs["structure"].logits(latent), dense(strengths(network)), reduction="sum"
+    )
     slow = prior + links + dense_rows_loss(outputs["attributes"], latent, features.words, features.reals)
     fast = sum(module(batch, np.random.default_rng(1)).values()) * COUNT
     assert_same_value_and_gradient(fast, slow, list(module.parameters()))

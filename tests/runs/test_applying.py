@@ -64,8 +64,10 @@ def test_the_same_network_in_any_order_gives_back_the_run(key, whole, random):
     np.testing.assert_allclose(later.embedding, run.embedding[order], atol=2e-4)
     if run.predictions is not None:
         np.testing.assert_allclose(later.predictions.probability, run.predictions.probability[order], atol=1e-6)
-    if run.result.outputs.communities:
+    else:
         assert np.array_equal(later.communities, run.communities[order])
+    if modules := run.result.outputs.communities:
+        assert np.array_equal(later.result.outputs.communities.members, modules.members[order])
 
 
 @every_applicable

@@ -124,7 +124,7 @@ def test_a_damaged_run_is_listed_as_such_and_the_others_open(damage, earlier):
     broken.save()
     path = store.path("runs", broken.id)
     content = bytearray(path.read_bytes())
-    content[len(content) // 2] ^= 0xFF
+    content[content.index(broken.embedding.tobytes()[:16])] ^= 0xFF
     path.write_bytes({"cut short": content[:2000], "flipped byte": content, "empty": b""}[damage])
     assert [(entry.id, "damaged" in entry.reason) for entry in store.unreadable()] == [(broken.id, True)]
     assert store.records() == [earlier.result.record]

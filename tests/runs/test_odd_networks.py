@@ -19,7 +19,8 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 def assert_finite(network, key, **split):
     run = netemb.train(network, key, **split, **quick(key).settings())
-    assert len(run.embedding) == network.n_nodes
+    assert len(run.communities) == run.community_table().nodes.sum() == network.n_nodes
+    assert run.embedding is None or len(run.embedding) == network.n_nodes
     assert all(0 <= number <= 1 + 1e-9 for score in run.scores.values() for number in (score.value, score.floor))
     for name, array in run.result.arrays.items():
         values = array.data if sparse.issparse(array) else array

@@ -10,8 +10,6 @@ from command import netemb_command
 
 import netemb
 from netemb import MODELS, InputError
-from netemb.evaluation.communities import modularity
-from netemb.evaluation.scores import clustering
 from netemb.models.base import Model
 from netemb.models.outputs import Communities, Outputs
 from netemb.models.semi_supervised import SemiSupervisedModel
@@ -55,7 +53,7 @@ def in_a_folder(tmp_path, monkeypatch):
 def test_a_run_without_an_embedding_is_scored_and_exported_by_what_it_has(runs):
     halves, vote = runs
     assert (halves.embedding, halves.predictions, halves.communities.tolist()) == (None, None, [0] * 17 + [1] * 17)
-    assert (list(halves.scores), "nmi" in vote.scores) == (["cluster_accuracy", "nmi"], False)
+    assert (list(halves.scores), "nmi" in vote.scores) == (["modularity", "ami"], False)
     assert vote.scores["micro_f1"].value > 0.7
     assert list(vote.predictions) == ["node", "known", "predicted", "probability"]
     halves.export("graphml", "halves.graphml")
@@ -77,24 +75,9 @@ def test_and_every_page_takes_it(runs):
         place = {"models": ["Halves", "Vote"], "known": "50", "first": "Halves", "second": runs[1].id}
         shown[page] = opened(page, network="karate", **place)
         assert (len(shown[page].exception), len(shown[page].error)) == (0, 0)
-    assert [tile.label for tile in shown["Train"].metric] == ["Clustering NMI", "Micro-F1", "Macro-F1"]
+    assert [tile.label for tile in shown["Train"].metric] == ["Community AMI", "Modularity", "Micro-F1", "Macro-F1"]
     assert shown["Explore"].button[0].label == "Train NetVAE"
     assert len(shown["Influence"].dataframe[0].value) == 17
-
-
-@pytest.mark.parametrize("key", ["netvae", "tadw", "label-propagation"])
-def test_communities_need_neither_labels_nor_a_count(key, small):
-    shuffled = small.replace(labels=np.arange(240) % 7, classes=None)
-    first, second = (netemb.train(network, key).communities for network in (small, shuffled))
-    assert np.array_equal(first, second)
-    assert modularity(small.links, first) > 0.2
-    assert key == "netvae" or (len(set(first)), clustering(first, small.labels)["nmi"].value > 0.7) == (3, True)
-
-
-def test_modularity_is_networkxs(karate, random):
-    members = random.integers(3, size=34)
-    groups = [np.flatnonzero(members == group) for group in range(3)]
-    assert modularity(karate.links, members) == pytest.approx(nx.community.modularity(nx.Graph(karate.links), groups))
 
 
 def test_a_ranking_has_no_verdicts(karate):

@@ -143,6 +143,9 @@ class Exporter(ABC):
     def projection_csv(self) -> bytes:
         return spreadsheet_csv(self.placed_nodes().dropna(subset="x"))
 
+    def communities_csv(self) -> bytes:
+        return spreadsheet_csv(self.nodes().filter(["node", "name", "community"]))
+
     def predictions_csv(self) -> bytes:
         return spreadsheet_csv(self.predictions())
 
@@ -193,6 +196,7 @@ FORMATS = {
         "Network as GraphML", "network.graphml", Exporter.graphml, f"Control characters in names {_UNDO}", None
     ),
     "projection": Format("Projection as CSV", "projection.csv", Exporter.projection_csv, _APOSTROPHE),
+    "communities": Format("Communities as CSV", "communities.csv", Exporter.communities_csv, _APOSTROPHE, None),
     "predictions": Format(
         "Predictions as CSV", "predictions.csv", Exporter.predictions_csv, _APOSTROPHE, "predictions"
     ),

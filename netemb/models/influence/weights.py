@@ -80,7 +80,7 @@ class Blender:
 
         One stays if it is all that many nodes have, as those in small components without a known label.
         """
-        kept, reaches = self._usable(), self.evidence[:, self.taken].any(axis=2)
+        kept, reaches = self._usable(), self.evidence[:, self.taken].sum(axis=2) > 0
         best = self._fit(kept)
         for view in sorted(kept, key=lambda view: (view == 0, best.weights[view] * self.spreads[view])):
             fewer = [other for other in kept if other != view]

@@ -32,7 +32,7 @@ class BlockDecoder(nn.Module):
 
     def __init__(self, degrees: np.ndarray, n_modules: int) -> None:
         super().__init__()
-        self.total_degree = int(degrees.sum())
+        self.total_degree = float(degrees.sum())
         self.register_buffer("degrees", torch.from_numpy(degrees).float())
         self.log_affinity = nn.Parameter(FIRST_AFFINITY * torch.eye(n_modules))
         self.register_buffer("table", self.degrees[:, None].repeat(1, n_modules) / n_modules)
@@ -53,6 +53,7 @@ class BlockDecoder(nn.Module):
     def forward(self, nodes: np.ndarray, links: sparse.csr_array, membership: Tensor) -> Tensor:
         """The nodes' part of eq. 8: half of the loss of each pair they are in. `links` holds their rows.
 
+        A link of strength s counts as s of a link and 1 - s of a non-link.
         Eq. 5 samples a module, which has no gradient; this takes the expectation, the membership.
         """
         weighted = self.remember(nodes, membership)
@@ -63,4 +64,5 @@ class BlockDecoder(nn.Module):
 
         near = outgoing.index_select(0, to_device(held, entry_rows(links)).long())
         far = self.table.index_select(0, to_device(held, links.indices))
-        return (all_pairs + link_correction((near * far).sum(dim=1)).sum()) / 2
+        strengths = to_device(held, links.data).to(held.dtype)
+        return (all_pairs + (strengths * link_correction((near * far).sum(dim=1))).sum()) / 2

@@ -19,7 +19,7 @@ class InputRows:
         self.n_nodes, self.width = blocks[0].shape[0], sum(block.shape[1] for block in blocks)
 
     def __getitem__(self, nodes: np.ndarray) -> sparse.csr_array:
-        return hstack([block[nodes] for block in self.blocks], np.float32)
+        return sparse.csr_array(hstack([block[nodes] for block in self.blocks], np.float32))
 
 
 @dataclass(frozen=True, eq=False)

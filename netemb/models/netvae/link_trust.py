@@ -1,60 +1,106 @@
-"""How far a node's neighbours say what it is, judged without labels."""
+"""What NetVAE+ measures of a network, without labels, to decide how far its links and its attributes count."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import ArpackError, eigsh
+from sklearn.preprocessing import normalize
 
-from netemb.core.matrices import from_pairs, undirected
-from netemb.core.network import Network
-from netemb.features.linear import standard_rows
-from netemb.graph.walks import draw_neighbours
+from netemb.core.sampling import sample
+from netemb.graph.spectrum import community_strength
 
-LEADING_DIRECTIONS = 16
-SAMPLED_WALKS = 50_000
-# Trust rises from 0 to 1 across each range.
-LIKENESS_RANGE = (0.25, 0.35)
-FADING_RANGE = (0, 0.03)
-COMMUNITY_RANGE = (1.3, 1.5)
+# Each measure counts from 0 to 1 across its range. The first lies around one half: past that slope, the neighbours'
+# mean is a better guess at a node than the mean of all nodes. The others start just above what chance gives.
+SLOPE_RANGE, COMMUNITY_RANGE, SHARED_RANGE = (0.4, 0.6), (1.05, 1.2), (0, 0.25)
+MAX_MEASURED = 100_000
+# A direction with no support is cut to this many times the median variance, so a noisy column cannot lead.
+UNSUPPORTED_VARIANCE = 2
+# Variances are raised to this power where links agree: averaging then clears the weaker directions of their noise.
+FLATTENING = 0.3
 
 
-def link_signs(network: Network, content: np.ndarray, random: np.random.Generator) -> tuple[float, float]:
-    """Two signs that add up to the trust, from 0 to 1: that linked nodes have like attributes, and whatever
-    the links' communities add to that.
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """The first four are from 0 to 1.
 
-    The second is for social networks, whose few attributes say little about who is friends with whom.
+    agreement: that linked nodes have like attributes. communities: that the links form more of them than chance.
+    pattern: that attribute columns vary together. reliability: the share of signal in a node's own attributes.
+    scales: (d,), for the attributes' directions.
     """
-    one_link, two_links = likeness(network, content, random)
-    # Likeness that does not fade with distance belongs to a whole region, such as a web site, not to a link.
-    alike = float(np.interp(one_link, LIKENESS_RANGE, (0, 1)) * np.interp(one_link - two_links, FADING_RANGE, (0, 1)))
-    grouped = float(np.interp(community_strength(network, random), COMMUNITY_RANGE, (0, 1))) if alike < 1 else 0
-    return alike, max(grouped - alike, 0)
+
+    agreement: float
+    communities: float
+    pattern: float
+    reliability: float
+    scales: np.ndarray
+
+    @classmethod
+    def of(
+        cls, rows: np.ndarray, shared: np.ndarray, links: sparse.csr_array, asked: str, random: np.random.Generator
+    ) -> "Judgement":
+        """rows, shared: as `Factors` gives them, with no columns if there are no attributes. asked: `trust_links`."""
+        if not rows.shape[1]:
+            return cls(0, float(asked != "never"), 0, 0, np.empty(0, np.float32))
+        nodes = sample(len(rows), MAX_MEASURED)
+        means = normalize(links[nodes], norm="l1").astype(np.float32)
+        own, around = rows[nodes], means @ rows
+        around -= around.mean(axis=0)
+        variances = rows.var(axis=0) + 1e-30
+        correlations = (own * around).mean(axis=0) / np.sqrt(variances * around.var(axis=0) + 1e-30)
+        # A direction is signal as far as other columns or the neighbours bear it out.
+        signal = np.maximum(shared, np.abs(correlations) - 2 / len(nodes) ** 0.5).clip(0, 1)
+        typical = UNSUPPORTED_VARIANCE * np.median(variances)
+        supported = signal * variances + (1 - signal) * np.minimum(variances, typical)
+        weights = supported / variances * (signal**2 + 1e-4)
+        noise = means.power(2) @ (rows**2 @ (weights * (1 - 2 * signal).clip(0)).astype(np.float32))
+        slope = _cautious_slope((own * around) @ weights, around**2 @ weights, noise)
+        agreement = {"always": 1.0, "never": 0.0}.get(asked, _ramp(slope, SLOPE_RANGE))
+        communities = 0.0 if asked == "never" else _ramp(community_strength(links, random), COMMUNITY_RANGE)
+        scales = np.sqrt((supported / typical) ** (1 - (1 - FLATTENING) * agreement) * typical / variances)
+        reliability = float(np.average(signal, weights=weights * variances))
+        return cls(agreement, communities, _ramp(shared.max(), SHARED_RANGE), reliability, scales.astype(np.float32))
+
+    @property
+    def links_alone(self) -> float:
+        """How far the links' communities must speak for themselves, as the attributes show no pattern."""
+        return self.communities * (1 - self.pattern)
+
+    @property
+    def trust(self) -> float:
+        return max(self.agreement, self.links_alone)
+
+    @property
+    def attributes(self) -> float:
+        """Their weight. It falls only where they have no pattern, and go against links that do."""
+        return 1 - self.links_alone * (1 - self.agreement)
+
+    @property
+    def smoothing(self) -> float:
+        """The less a node's own attributes can be relied on, the more it takes from its neighbours."""
+        return self.trust * (1 - self.reliability / 2)
+
+    def __str__(self) -> str:
+        if not len(self.scales):
+            return "It had no attributes to read, so it placed the nodes by their links alone."
+        if self.agreement >= 0.5:
+            reason = "linked nodes have like attributes, so it averaged each node with its neighbours"
+        elif self.links_alone >= 0.5:
+            reason = "they form communities, while the attributes look like noise and were mostly set aside"
+        else:
+            reason = "a node's neighbours say little about its attributes, so it went mainly by the attributes"
+        return f"Judging without labels, it trusted the links {self.trust:.0%}: {reason}."
 
 
-def likeness(network: Network, content: np.ndarray, random: np.random.Generator) -> tuple[float, float]:
-    """How alike nodes are one link apart, and two: mean cosines in the content's leading directions."""
-    rows = standard_rows(content[:, :LEADING_DIRECTIONS])
-    nodes = random.choice(np.flatnonzero(network.degrees), SAMPLED_WALKS)
-    near = draw_neighbours(network.links, nodes, random)
-    far = draw_neighbours(network.links, near, random)
-    one, two = (np.einsum("ij,ij->i", rows[nodes], rows[others]) for others in (near, far))
-    return float(one.mean()), float(two[far != nodes].mean()) if (far != nodes).any() else 0.0
+def _cautious_slope(products: np.ndarray, squares: np.ndarray, noise: np.ndarray) -> float:
+    """The slope of nodes on their neighbours' means, less its standard error. Each argument has a term for each node.
+
+    Noise in those means would flatten the slope, most of all where neighbours are few, so it is taken off.
+    """
+    total = max((squares - noise).sum(), 0.1 * squares.sum(), 1e-30)
+    slope = products.sum() / total
+    # A link enters the terms of both its ends.
+    return float(slope - np.sqrt(2 * np.sum((products - slope * (squares - noise)) ** 2)) / total)
 
 
-def community_strength(network: Network, random: np.random.Generator) -> float:
-    """The second eigenvalue of the links, over that of the same degrees linked at random."""
-    shuffled = from_pairs(random.permutation(network.pairs.ravel()).reshape(-1, 2), network.n_nodes)
-    real, by_chance = (_second_eigenvalue(links, random) for links in (network.links, undirected(shuffled, "links")))
-    return real / by_chance if by_chance > 1e-6 else 1.0
-
-
-def _second_eigenvalue(links: sparse.csr_array, random: np.random.Generator) -> float:
-    degrees = np.diff(links.indptr)
-    if np.count_nonzero(degrees) < 8:
-        return 0.0
-    # Adding the mean degree keeps small trees and stray components from passing for communities.
-    scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)
-    try:
-        values = eigsh(scale @ links @ scale, 3, which="LA", tol=1e-2, rng=random, return_eigenvectors=False)
-    except ArpackError:
-        return 0.0
-    return float(np.sort(values)[-2])
+def _ramp(value: float, limits: tuple[float, float]) -> float:
+    return float(np.interp(value, limits, (0, 1)))

@@ -47,7 +47,7 @@ class NetVAE(VariationalModel):
         from netemb.models.netvae.rows import RowDecoder
 
         attributes = RowDecoder({"attributes": data.attributes}, self._decoder_widths(), random)
-        return DualDecoder(np.diff(data.links.indptr), attributes, self.dimension, self.covariance, random)
+        return DualDecoder(data.links.sum(axis=1), attributes, self.dimension, self.covariance, random)
 
     def _module_weights(self, decoder: Any) -> list[np.ndarray]:
         rates = decoder.blocks.block_rates() * decoder.blocks.total_degree

@@ -1,4 +1,4 @@
-"""NetVAE+: NetVAE and an SVD of the attributes, averaged along links as far as the links deserve it."""
+"""NetVAE+: the attributes' factors, the links' modes and a NetVAE, each counted as far as the network bears it out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,58 +9,43 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
-from netemb.core.matrices import Matrix, with_values
 from netemb.core.network import Network
-from netemb.features.content import Content
-from netemb.features.decomposition import principal_axes, truncated_svd
-from netemb.features.scaling import Scaler, unit_rows
+from netemb.features.decomposition import principal_axes
+from netemb.features.factors import Factors
+from netemb.features.link_scale import LinkScale
+from netemb.features.positions import Positions
+from netemb.features.scaling import Scaler
 from netemb.graph.diffusion import smoothed
 from netemb.graph.growth import Growth
 from netemb.graph.nearest import knn_graph, most_similar
-from netemb.graph.neighbourhood import neighbourhood
 from netemb.models.base import Listener, Model
-from netemb.models.netvae.link_trust import link_signs
+from netemb.models.netvae.guided import GuidedVAE
+from netemb.models.netvae.link_trust import Judgement
 from netemb.models.netvae.model import NetVAE
 from netemb.models.netvae.variational import Weights
 from netemb.models.outputs import Communities, Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
 
-CONTENT_DIMENSION, GUIDE_DIMENSION = 96, 64
-ALIKE_NODES = 15
-HOPS, SURROUNDINGS_DIMENSION = 8, 32
-# Without attributes NetVAE is weak, and has only the links that the content was made from.
-VAE_SHARE_WITHOUT_ATTRIBUTES = 0.4
-# The structure term keeps a tenth of its weight however poor the links, so that the modules are still learned.
-MIN_STRUCTURE = 0.1
-
-
-class _GuidedVAE(NetVAE):
-    """NetVAE, whose encoder reads the links by their trust, and also each node's smoothed content."""
-
-    trust: float
-    guide: np.ndarray
-    scaler: Scaler
-
-    def machine_refusal(self, network: Network) -> None:
-        """NetVAE+ has made that check, for all its parts."""
-
-    def _scaler(self, network: Network) -> Scaler:
-        return self.scaler
-
-    def _input_blocks(self, network: Network, attributes: Matrix) -> list[Matrix]:
-        return [self.trust * unit_rows(network.links), attributes, sparse.csr_array(self.guide)]
+DIMENSION, DIMENSION_WITHOUT_ATTRIBUTES = 128, 320
+FACTORS, LEADING, MODES_BESIDE_ATTRIBUTES = 96, 44, 64
+ALIKE_NODES, NODES_PER_MODE = 15, 16
+# With d directions that matter, a row is divided by the root of its square plus SLACK / d mean squares.
+SLACK = 40
+# The structure term is a sum over a node's links, so past this degree it is scaled down to keep its balance.
+BALANCED_DEGREE = 5
+# The share that a doubtful part keeps, so that a classifier can still find what is in it.
+FAINT = 0.6
 
 
 @dataclass(frozen=True, eq=False)
 class PlusState:
-    """signs: the two parts of the trust. surroundings: the content's rows, where they were sampled by walks.
+    """learned: each stage's mean and size, and the last one's axes."""
 
-    learned: each stage's mean, and the last one's axes.
-    """
-
-    content: Content
-    surroundings: np.ndarray | None
-    signs: tuple[float, float]
+    scaler: Scaler
+    link_scale: LinkScale
+    factors: Factors | None
+    positions: Positions | None
+    judgement: Judgement
     vae: Weights | None
     learned: dict[str, np.ndarray]
 
@@ -71,101 +56,151 @@ class NetVAEPlus(Model):
 
     title: ClassVar[str] = "NetVAE+"
     summary: ClassVar[str] = "NetVAE and an SVD, averaged along the links as far as the links deserve it."
+    revision: ClassVar[int] = 2
     libraries: ClassVar[tuple[str, ...]] = NetVAE.libraries
     State: ClassVar[type] = PlusState
 
-    dimension: int = parameter(128, "Length of each node's vector.", 2, 320)
+    dimension: int = parameter(0, "Length of each node's vector. 0 is 128, or up to 320 without attributes.", 0, 320)
     steps: int = parameter(0, "Training steps. 0 chooses by the size of the network.", 0, 1_000_000)
     trust_links: str = parameter("auto", "Whether neighbours say what a node is.", choices=("auto", "always", "never"))
-    smoothing: float = parameter(0.8, "How much to average along fully trusted links.", 0, 1)
+    smoothing: float = parameter(0.9, "The most that a node is averaged with its neighbours.", 0, 1)
     sharpening: float = parameter(0.9, "How much to average among alike nodes, where links are not trusted.", 0, 1)
-    vae_weight: float = parameter(0.7, "Weight of NetVAE's vectors beside the SVD's.", 0, 100)
-    own_weight: float = parameter(0.25, "Weight of a node's own vector beside the averaged one.", 0, 10)
+    vae_weight: float = parameter(0.8, "Weight of NetVAE's vectors beside the SVD's.", 0, 100)
+    own_weight: float = parameter(0.3, "Weight of a node's own vector beside the averaged one.", 0, 10)
     device: str = device_parameter()
 
     def _working_bytes(self, network: Network) -> float:
-        return (4000 + 6 * self.dimension) * network.n_nodes + 60 * network.n_links + 30 * network.n_values
+        width = (FACTORS + 3 * MODES_BESIDE_ATTRIBUTES) * bool(network.blocks) or Budget.of(network.n_nodes).modes + 96
+        return (16 * width + 6 * self.dimension) * network.n_nodes + 120 * network.n_links + 30 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
-        if (scaler := Scaler.fit(network)).width:
-            content, rows = Content.fit(network, CONTENT_DIMENSION, random, scaler)
-        else:
-            rows, basis = truncated_svd(_surroundings(network, random), SURROUNDINGS_DIMENSION, random)
-            content, rows = Content(scaler, basis), normalize(rows)
-        fixed = {"always": (1.0, 0.0), "never": (0.0, 0.0)}
-        signs = fixed.get(self.trust_links) or link_signs(network, rows, random)
-        state = PlusState(content, None if scaler.width else rows, signs, None, {})
-        return self._embed(network, rows, state, lambda vae: vae.fit(network, listener=listener), random)
+        scaler, link_scale = Scaler.fit(network), LinkScale.fit(network)
+        links, factors, positions = link_scale.transform(network), None, None
+        rows = np.empty((network.n_nodes, 0), np.float32)
+        if scaler.width:
+            factors, rows = Factors.fit(network, scaler, FACTORS, random)
+        judgement = Judgement.of(rows, factors.shared if factors else np.empty(0), links, self.trust_links, random)
+        if not factors:
+            count = int(
+                np.clip(network.n_nodes // NODES_PER_MODE, MODES_BESIDE_ATTRIBUTES, Budget.of(network.n_nodes).modes)
+            )
+            positions = Positions.fit(links, max(count, self.dimension), random)
+        elif self.trust_links != "never" and any(_position_weights(judgement)):
+            positions = Positions.fit(links, MODES_BESIDE_ATTRIBUTES, random)
+        state = PlusState(scaler, link_scale, factors, positions, judgement, None, {})
+        return self._embed(links, rows, state, lambda vae: vae.fit(network, listener=listener), random)
 
     def _apply(self, growth: Growth, state: PlusState, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
-        if state.surroundings is None:
-            rows = state.content.apply(growth)[1]
-        else:
-            # Walks are random, so only the nodes whose links changed take new ones.
-            basis, rows = growth.extended(state.content.basis), state.surroundings[growth.origins]
-            changed = np.flatnonzero(growth.rewired(growth.before.links, growth.after.links))
-            if len(changed):
-                rows[changed] = normalize(_surroundings(growth.after, random)[changed] @ basis)
-            state = replace(state, content=replace(state.content, basis=basis), surroundings=rows)
-        return self._embed(growth.after, rows, state, lambda vae: vae.apply(growth, state.vae, earlier), random)
+        network = growth.after
+        links = state.link_scale.transform(network)
+        rows = state.factors.transform(network) if state.factors else np.empty((network.n_nodes, 0), np.float32)
+        if state.positions:
+            state = replace(
+                state, positions=replace(state.positions, basis=growth.extended(state.positions.basis, links))
+            )
+        return self._embed(links, rows, state, lambda vae: vae.apply(growth, state.vae, earlier), random)
 
     def _embed(
         self,
-        network: Network,
-        content: np.ndarray,
+        links: sparse.csr_array,
+        factors: np.ndarray,
         state: PlusState,
-        learn: Callable[[_GuidedVAE], object],
+        learn: Callable[[GuidedVAE], object],
         random: np.random.Generator,
     ) -> np.ndarray:
-        """From the content on. Means and axes are taken from the state, and found only where it lacks them."""
-        (alike, grouped), learned = state.signs, dict(state.learned)
-        trust = alike + grouped
-        # Where only communities vouch for the links, a node's own content would hide its neighbours' faint signal.
-        amount = self.smoothing * alike + self.smoothing**0.1 * grouped
+        """From the factors on. Means, sizes and axes are taken from the state, and found only where it lacks them."""
+        found, stages = state.judgement, _Stages(dict(state.learned))
 
         def averaged(rows: np.ndarray) -> np.ndarray:
-            return smoothed(rows, network.links, amount, symmetric=True)
+            return smoothed(rows, links, min(found.smoothing, self.smoothing), symmetric=True)
 
-        def standard(stage: str, rows: np.ndarray) -> np.ndarray:
-            return normalize(rows - learned.setdefault(stage, rows.mean(axis=0)), copy=False)
-
-        vae = _GuidedVAE(steps=self.steps, device=self.device, random_state=int(random.integers(2**31)))
-        vae.structure_weight *= max(trust, MIN_STRUCTURE)
-        vae.trust, vae.scaler = trust, state.content.scaler
-        vae.guide = standard("guide", averaged(standard("content", content[:, :GUIDE_DIMENSION])))
+        content = stages.unit("content", (factors * found.scales)[:, :LEADING])
+        near = averaged(content)
+        places = factors[:, :0]
+        if state.positions:
+            amount = self.smoothing * (self.trust_links != "never")
+            places = stages.unit("places", normalize(smoothed(state.positions.transform(links), links, amount)))
+        leading, faint = _position_weights(found)
+        guide = _joined((stages.unit("guide", near), found.attributes), (places[:, :MODES_BESIDE_ATTRIBUTES], leading))
+        vae = self._vae(links, state, guide, random)
         learn(vae)
-        self.link_trust_, self.uncertainty_ = trust, vae.uncertainty_
+        self.link_trust_, self.uncertainty_ = found.trust, vae.uncertainty_
         self.modules_, self.block_rates_ = vae.modules_, vae.block_rates_
 
-        weight = self.vae_weight * (1 if vae.scaler.width else VAE_SHARE_WITHOUT_ATTRIBUTES)
-        own = np.hstack([content, weight * normalize(vae.embedding_)], dtype=np.float32)
-        shared = standard("linked", normalize(averaged(own)))
-        if sharpening := self.sharpening * (1 - trust):
-            shared = standard("alike", _among_alike(shared, sharpening, random))
-        joined = np.hstack([shared, self.own_weight * standard("own", own)])
-        joined -= learned.setdefault("joined", joined.mean(axis=0))
-        if "axes" not in learned:
-            learned["axes"] = principal_axes(joined, self.dimension)
-        self.state_ = replace(state, vae=vae.state_, learned=learned)
-        return normalize(joined @ learned["axes"])
+        latent = stages.unit("latent", vae.embedding_)
+        # With no words to decode, it has learned from the links alone.
+        has_words = len(state.scaler.word_columns) > 0
+        weight = self.vae_weight * max(found.communities * found.trust, FAINT if has_words else FAINT / 3)
+        if not state.factors:
+            joined = _joined((places, 1), (latent, FAINT * self.own_weight * weight))
+        else:
+            shared = stages.unit("near", _joined((near, found.attributes), (averaged(latent), weight)))
+            shared = _joined((shared, max(found.attributes, self.own_weight)), (places, leading))
+            if sharpening := self.sharpening * (1 - found.trust) * found.pattern:
+                shared = stages.unit("alike", _among_alike(normalize(shared), sharpening, random))
+            own = (stages.unit("factors", factors), max(found.attributes, FAINT / 2)), (latent, weight), (places, faint)
+            joined = _joined((shared, 1), (stages.unit("own", _joined(*own)), self.own_weight))
+        dimension = self.dimension or (DIMENSION if state.factors else DIMENSION_WITHOUT_ATTRIBUTES)
+        embedding = stages.reduced(stages.unit("joined", joined), dimension)
+        self.state_ = replace(state, vae=vae.state_, learned=stages.learned)
+        return embedding
+
+    def _vae(
+        self, links: sparse.csr_array, state: PlusState, guide: np.ndarray, random: np.random.Generator
+    ) -> GuidedVAE:
+        vae = GuidedVAE(steps=self.steps, device=self.device, random_state=int(random.integers(2**31)))
+        # It keeps a tenth however poor the links, so that the modules are still learned.
+        trust = max(state.judgement.trust * max(state.judgement.communities, 0.3), 0.1)
+        vae.structure_weight *= trust * float(min(1, BALANCED_DEGREE * links.shape[0] / links.sum()))
+        vae.guide, vae.scaler = guide, state.scaler
+        return vae
 
     def outputs(self) -> Outputs:
+        by_hand = f"With trust_links={self.trust_links}, it trusted the links {self.link_trust_:.0%}."
         return Outputs(
             Embedding(self.embedding_, self.uncertainty_),
             Communities(self.modules_, self.block_rates_),
-            notes=[f"Judging without labels, {self.title} trusted this network's links {self.link_trust_:.0%}."],
+            notes=[str(self.state_.judgement) if self.trust_links == "auto" else by_hand],
         )
+
+
+@dataclass(frozen=True)
+class _Stages:
+    """Centres and scales rows by what each named stage first saw, so that later nodes land in the same space."""
+
+    learned: dict[str, np.ndarray]
+
+    def unit(self, stage: str, rows: np.ndarray) -> np.ndarray:
+        """Lengths are drawn towards 1, and less so the fewer columns matter: of one, only its sign would be left."""
+        rows = rows - self.learned.setdefault(stage, rows.mean(axis=0))
+        if f"{stage} size" not in self.learned:
+            variances = np.einsum("ij,ij->j", rows, rows) / len(rows) + 1e-12
+            self.learned[f"{stage} size"] = np.array([variances.sum(), np.sum((variances / variances.sum()) ** 2)])
+        usual, concentration = self.learned[f"{stage} size"].tolist()
+        slack = SLACK * concentration
+        rows /= np.sqrt((np.einsum("ij,ij->i", rows, rows)[:, None] + slack * usual) / (1 + slack))
+        return rows
+
+    def reduced(self, rows: np.ndarray, dimension: int) -> np.ndarray:
+        if "axes" not in self.learned:
+            self.learned["axes"] = principal_axes(rows, dimension)
+        return rows @ self.learned["axes"]
+
+
+def _position_weights(found: Judgement) -> tuple[float, float]:
+    """In the averaged vector, where they stand in for attributes that say nothing; and in the node's own."""
+    if not len(found.scales):
+        return 1, 0
+    unexplained = 1 - found.agreement
+    return max(found.links_alone, unexplained * (1 - found.pattern) / 2), FAINT * found.communities
+
+
+def _joined(*parts: tuple[np.ndarray, float]) -> np.ndarray:
+    """Side by side, each times its weight."""
+    return np.hstack([rows * np.float32(weight) for rows, weight in parts if weight], dtype=np.float32)
 
 
 def _among_alike(rows: np.ndarray, amount: float, random: np.random.Generator) -> np.ndarray:
     """Average each row with its nearest ones, which stand in for links that cannot be trusted."""
     nearest, _ = most_similar(rows, ALIKE_NODES, random)
     return smoothed(rows, knn_graph(nearest, np.ones(nearest.shape)), amount)
-
-
-def _surroundings(network: Network, random: np.random.Generator) -> sparse.csr_array:
-    """For a network without attributes: the nodes that short walks meet, as a node's words."""
-    count = Budget.of(network.n_nodes).surrounding_nodes
-    met = neighbourhood(network.links, HOPS, count, random)[0] + sparse.eye_array(network.n_nodes, format="csr")
-    rows = with_values(met, np.sqrt(met.data / np.sqrt(network.degrees[met.indices] + 1)))
-    return unit_rows(rows).astype(np.float32)

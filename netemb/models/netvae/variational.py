@@ -1,13 +1,15 @@
 """What NetVAE and OVAE have in common: the encoder, the prior and the budget."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from scipy import sparse
 
 from netemb.core.matrices import Matrix
 from netemb.core.network import Network
+from netemb.features.link_scale import LinkScale
 from netemb.features.scaling import Scaler, unit_rows
 from netemb.graph.growth import Growth
 from netemb.models.base import Listener, Model
@@ -32,12 +34,14 @@ class Weights:
     scaler: Scaler
     encoder: list[np.ndarray]
     modules: list[np.ndarray]
+    link_scale: LinkScale = field(default_factory=LinkScale)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class VariationalModel(Model):
     """After `fit`, `uncertainty_` (n,) holds each node's average posterior standard deviation."""
 
+    revision: ClassVar[int] = 2
     libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.modules", "netemb.models.torch_loop")
     State: ClassVar[type] = Weights
 
@@ -60,8 +64,9 @@ class VariationalModel(Model):
         from netemb.models.netvae.optimiser import RowWiseAdam
         from netemb.models.torch_loop import descend, node_batches, torch_session
 
-        scaler, weights = self._scaler(network), self.loss_weights()
-        data, batches = self.training_data(network, scaler), node_batches(network.n_nodes, self.batch_size, random)
+        scaler, link_scale, weights = self._scaler(network), LinkScale.fit(network), self.loss_weights()
+        data = self.training_data(network, scaler, link_scale)
+        batches = node_batches(network.n_nodes, self.batch_size, random)
         with torch_session():
             module = self.build(data, random).to(self.device)
 
@@ -74,27 +79,30 @@ class VariationalModel(Model):
 
             steps = self.steps or self._default_steps(network)
             descend(RowWiseAdam(module, self.learning_rate), losses, steps, listener, embed)
-            self.state_ = Weights(scaler, module.encoder.arrays(), self._module_weights(module.decoder))
+            self.state_ = Weights(scaler, module.encoder.arrays(), self._module_weights(module.decoder), link_scale)
             return self._encode(module.encoder, data.rows)
 
     def _apply(self, growth: Growth, state: Weights, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
-        """A link to a new node counts as a link to that node's neighbours."""
         from netemb.models.netvae.encoder import Encoder
         from netemb.models.torch_loop import torch_session
 
-        (first, *others), count = state.encoder, growth.before.n_nodes
-        self.state_ = replace(state, encoder=[np.vstack([growth.extended(first[:count]), first[count:]]), *others])
+        self.state_ = replace(state, encoder=[self._extended(state.encoder[0], growth), *state.encoder[1:]])
         with torch_session():
-            rows = self.training_data(growth.after, state.scaler).rows
+            rows = self.training_data(growth.after, state.scaler, state.link_scale).rows
             return self._encode(Encoder.of_arrays(self.state_.encoder), rows)
+
+    def _extended(self, first_layer: np.ndarray, growth: Growth) -> np.ndarray:
+        """A link to a new node counts as a link to that node's neighbours."""
+        count = growth.before.n_nodes
+        return np.vstack([growth.extended(first_layer[:count]), first_layer[count:]])
 
     def _encode(self, encoder: "Encoder", rows: InputRows) -> np.ndarray:
         embedding, self.uncertainty_ = encoder.posterior(rows, np.arange(rows.n_nodes))
         return embedding
 
-    def training_data(self, network: Network, scaler: Scaler) -> TrainingData:
-        features = scaler.transform(network)
-        return TrainingData(InputRows(self._input_blocks(network, scaler.weighted(features))), network.links, features)
+    def training_data(self, network: Network, scaler: Scaler, link_scale: LinkScale) -> TrainingData:
+        features, links = scaler.transform(network), link_scale.transform(network)
+        return TrainingData(InputRows(self._input_blocks(links, scaler.weighted(features))), links, features)
 
     def build(self, data: TrainingData, random: np.random.Generator) -> "Autoencoder":
         """The untrained torch module."""
@@ -121,9 +129,9 @@ class VariationalModel(Model):
     def _scaler(self, network: Network) -> Scaler:
         return Scaler.fit(network)
 
-    def _input_blocks(self, network: Network, attributes: Matrix) -> list[Matrix]:
+    def _input_blocks(self, links: sparse.csr_array, attributes: Matrix) -> list[Matrix]:
         """The encoder's input U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
-        return [unit_rows(network.links), attributes]
+        return [unit_rows(links), attributes]
 
     def _default_steps(self, network: Network) -> int:
         """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""

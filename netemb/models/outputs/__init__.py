@@ -27,14 +27,12 @@ class Communities:
 
     block_rates: (k, k), from a block model: how many times more often two communities link than their degrees
     alone would make them. Such communities are called modules.
+    stability: how well those from other seeds agree, where the model has looked.
     """
 
     members: np.ndarray
     block_rates: np.ndarray | None = None
-
-    @property
-    def noun(self) -> str:
-        return "community" if self.block_rates is None else "module"
+    stability: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

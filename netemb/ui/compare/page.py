@@ -57,6 +57,7 @@ def show() -> None:
         links.show_reconstruction(sides, opened.network.n_nodes)
     st.header("Scores", anchor=False)
     scores.show_table(sides, opened.source.name, "scores")
+    scores.show_communities(sides)
     if have_embeddings:
         links.show_held_out(opened, [side.with_links_held_out(stored) for side in sides])
         disagreement.show(sides, selection)

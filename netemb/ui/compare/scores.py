@@ -1,15 +1,22 @@
 """The two sides' scores, in words and as a table."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
 from netemb.benchmark.published import published_figure
 from netemb.core.errors import joined
-from netemb.evaluation.scores import LOWER_IS_BETTER, TITLES
+from netemb.core.sampling import sample
+from netemb.evaluation.scores import DESCRIPTIVE, LOWER_IS_BETTER, TITLES
 from netemb.evaluation.splits import Split
 from netemb.evaluation.verdict import Difference, difference
-from netemb.ui import text, widgets
+from netemb.graph.partitions import agreement
+from netemb.runs.result import Result
+from netemb.ui import services, text, widgets
 from netemb.ui.compare.sides import Side
+
+COMPARED_NODES = 5_000
 
 
 def _differences(sides: list[Side]) -> dict[str, Difference]:
@@ -24,7 +31,7 @@ def _name(key: str) -> str:
 
 
 def verdict(sides: list[Side]) -> str:
-    differences = _differences(sides)
+    differences = {key: found for key, found in _differences(sides).items() if key not in DESCRIPTIVE}
     if not differences:
         return "These runs have no score in common."
     one_seed = min(len(side.records) for side in sides) < 2
@@ -70,7 +77,7 @@ def show_table(sides: list[Side], network_name: str, name: str) -> None:
         scores = [record.scores[key] for record in sides[0].records if key in record.scores]
         row: dict[str, str | None] = {"Score": TITLES[key]}
         row |= {side.title: _mean_and_spread(side.values(key)) for side in sides}
-        row["Clear lead"] = sides[found.lead < 0].title if found.is_clear else None
+        row["Clear lead"] = sides[found.lead < 0].title if found.is_clear and key not in DESCRIPTIVE else None
         row["Floor"] = f"{np.mean([score.floor for score in scores]) * 100:.1f} ({scores[0].floor_name})"
         for side in sides:
             comparable = side.recipe.split == Split() or key == "micro_f1"
@@ -85,3 +92,26 @@ def show_table(sides: list[Side], network_name: str, name: str) -> None:
         note += " Published figures are the paper's own, from its copy of the network and its protocol."
     widgets.table(table.drop(columns="Method"), name, note, whole=lambda: table)
     widgets.methods(dict(zip(table["Score"], table["Method"], strict=True)))
+
+
+def show_communities(sides: list[Side]) -> None:
+    """How many each side finds, and how well its seeds agree about them."""
+    sentences = []
+    for side in sides:
+        digests = [found for record in side.records if (found := services.digest(record, _communities))]
+        if not digests:
+            continue
+        counts = sorted({count for count, _ in digests})
+        sentence = f"{side.title} finds {counts[0]:,}{f' to {counts[-1]:,}' * (len(counts) > 1)} communities"
+        if pairs := [agreement(first, second) for (_, first), (_, second) in pairwise(digests)]:
+            sentence += f", and its seeds agree on them at an AMI of {100 * np.mean(pairs):.1f}"
+        sentences.append(f"{sentence}.")
+    if sentences:
+        text.write(" ".join(sentences))
+
+
+def _communities(result: Result) -> tuple[int, np.ndarray] | None:
+    """Their count, and those of the same few nodes in every run."""
+    if not (found := result.evaluation.communities):
+        return None
+    return len(np.unique(found.members)), found.members[sample(len(found.members), COMPARED_NODES)]

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from netemb.core.network import Network
-from netemb.evaluation.groups import Contrast, cluster_names
+from netemb.evaluation.community_table import Describer
+from netemb.evaluation.groups import Contrast
 from netemb.evaluation.neighbours import nearest
 from netemb.evaluation.protocol import Classified
 from netemb.figures.colouring import (
@@ -21,7 +22,18 @@ from netemb.figures.colouring import (
     by_frequency,
 )
 from netemb.models.outputs import Predictions
+from netemb.runs.communities import RunCommunities
 from netemb.runs.result import Result
+
+COMMUNITY = "Community"
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """table: as `Describer` gives it."""
+
+    colouring: Categories
+    table: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +49,27 @@ class ExploredRun:
         return lru_cache(maxsize=4)(partial(nearest, self.result.directions))
 
     @cached_property
+    def _describer(self) -> Describer:
+        return Describer(self.network)
+
+    @property
     def contrast(self) -> Contrast:
-        return Contrast(self.network)
+        return self._describer.contrast
 
     @cached_property
-    def clusters(self) -> Categories:
-        found = self.result.needs(self.result.evaluation.clusters, "clusters")
-        return Categories("Cluster", found, cluster_names(self.network, found))
+    def communities(self) -> RunCommunities:
+        return RunCommunities(self.result, self.network)
+
+    @cached_property
+    def partition(self) -> Callable[[int | None], Partition]:
+        """For a count of communities, or for those that were found."""
+        return lru_cache(maxsize=4)(lambda count: self._described("Community", self.communities.members(count)))
+
+    def _described(self, title: str, members: np.ndarray) -> Partition:
+        table, names = self._describer.table(members), [str(number) for number in range(members.max() + 1)]
+        for number, name in zip(table.community, table.name, strict=True):
+            names[number] = f"{number} · {name}"
+        return Partition(Categories(title, members, names, "smaller"), table)
 
     @cached_property
     def colouring(self) -> Callable[[str], Colouring]:
@@ -58,11 +84,11 @@ class ExploredRun:
         ways: dict[str, Callable[[], Colouring]] = {}
         if classes := by_class(network):
             ways["Class"] = lambda: classes
-        clusters = self.clusters
-        ways["Cluster"] = lambda: clusters
-        if communities := outputs.communities:
-            title = communities.noun.capitalize()
-            ways[title] = lambda: by_frequency(title, pd.Series(communities.members))
+        ways[COMMUNITY] = lambda: self.partition(None).colouring
+        if (clusters := self.result.evaluation.clusters) is not None and (clusters != self.communities.found).any():
+            ways["Cluster"] = lambda: self._described("k-means cluster", clusters).colouring
+        if (own := outputs.communities) and own.block_rates is not None:
+            ways["Module"] = lambda: by_frequency("Module", pd.Series(own.members))
         if (kinds := network.kinds) is not None:
             ways["Kind"] = lambda: by_frequency("Kind", pd.Series(kinds.tolist()))
         ways["Degree"] = lambda: by_degree(network)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netemb.figures.colouring import by_class
+from netemb.figures.colouring import Categories, by_class
 from netemb.figures.subgraph import subgraph
 from netemb.ui import controls, text, widgets
 from netemb.ui.explore.explored_run import ExploredRun
@@ -12,14 +12,14 @@ MAX_SUBGRAPH_NODES = 120
 MEMBERS, APART, SUBGRAPH = "Members", "What sets it apart", "Subgraph"
 
 
-def show(explored: ExploredRun, selection: Selection, group: np.ndarray) -> None:
+def show(explored: ExploredRun, communities: Categories, selection: Selection, group: np.ndarray) -> None:
     network = explored.network
     is_member = np.zeros(network.n_nodes)
     is_member[group] = 1
     inside = (network.links @ is_member)[group]
     selection.show_heading()
     text.facts([("links among them", f"{inside.sum() / 2:,.0f}")], value_first=True)
-    widgets.mix(by_class(network) or explored.clusters, group)
+    widgets.mix(by_class(network) or communities, group)
     title, tab = controls.tabs([MEMBERS, *[APART] * bool(network.blocks), SUBGRAPH])
     with tab:
         if title == MEMBERS:

@@ -7,7 +7,7 @@ import streamlit as st
 from netemb.core.network import Network
 from netemb.figures.summaries import heat_map
 from netemb.runs.result import Result
-from netemb.ui import services, text, widgets
+from netemb.ui import services, widgets
 from netemb.ui.explore.explored_run import ExploredRun
 
 MAX_MODULES = 30
@@ -18,8 +18,6 @@ def show(explored: ExploredRun) -> None:
     if not (charts := services.derived(explored.result.record, _charts, explored.network)):
         return
     st.header("Modules", anchor=False)
-    for note in explored.result.outputs.notes:
-        text.write(note)
     for column, chart in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
         with column:
             widgets.chart(*chart)

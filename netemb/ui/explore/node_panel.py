@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from netemb.core.edges import EdgeList
+from netemb.core.network import Network
 from netemb.core.sampling import sample, sample_note
+from netemb.figures.colouring import Categories
 from netemb.figures.subgraph import subgraph
 from netemb.figures.theme import shortened
 from netemb.ui import controls, text, widgets
@@ -18,10 +20,10 @@ MAX_ATTRIBUTES = 16
 NEAREST, EGO, MISSING = "Nearest neighbours", "Ego network", "Missing links"
 
 
-def show(explored: ExploredRun, selection: Selection, node: int) -> None:
+def show(explored: ExploredRun, communities: Categories, selection: Selection, node: int) -> None:
     network = explored.network
     selection.show_heading()
-    _facts(explored, node)
+    _facts(network, communities, node)
     (near, similarity), linked = explored.nearest(node), network.neighbours(node)
     config = {"Cosine": widgets.number("%.3f"), "Score": widgets.number("%.3f")}
     title, tab = controls.tabs([NEAREST, EGO, MISSING])
@@ -37,6 +39,8 @@ def show(explored: ExploredRun, selection: Selection, node: int) -> None:
             common = [len(np.intersect1d(network.neighbours(other), linked)) for other in likely]
             table = node_table(network, likely).assign(Score=scores, Common=common)
             note = "Nodes it has no link to, by cosine, with the number of neighbours in common."
+            if network.is_two_sided:
+                table, note = table.drop(columns="Common"), "Nodes of the other kind that it has no link to, by cosine."
             widgets.table(table, "missing-links", note, selection.choose, narrow=True, column_config=config)
         else:
             both = np.intersect1d(near, linked)
@@ -47,11 +51,10 @@ def show(explored: ExploredRun, selection: Selection, node: int) -> None:
     _attributes(explored, node)
 
 
-def _facts(explored: ExploredRun, node: int) -> None:
-    network = explored.network
+def _facts(network: Network, communities: Categories, node: int) -> None:
     facts = [
         ("Links", f"{network.degrees[node]:,}"),
-        ("Cluster", explored.clusters.names[explored.clusters.codes[node]]),
+        ("Community", communities.names[communities.codes[node]]),
     ]
     if network.edge_list and (network.directed or network.n_negative):
         facts[1:1] = _link_facts(network.edge_list, node)

@@ -13,8 +13,8 @@ from netemb.maps.cache import Map
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs.spec import Spec
 from netemb.ui import controls, live_map, networks, place, progress, projections, run_picker, services, text
-from netemb.ui.explore import group_panel, modules, node_panel
-from netemb.ui.explore.explored_run import ExploredRun
+from netemb.ui.explore import communities, group_panel, modules, node_panel
+from netemb.ui.explore.explored_run import COMMUNITY, ExploredRun, Partition
 from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection, search_box, search_matches
 
@@ -35,19 +35,22 @@ def show() -> None:
     if projections.show_failure(record, opened.network):
         return
     explored, selection = services.derived(record, ExploredRun, opened.network), Selection(opened.network)
+    partition = communities.chosen(explored)
     left, right = st.columns([63, 37])
     with left:
-        _maps(explored, selection)
+        _maps(explored, partition, selection)
     with right.container(key="selection"):
         search_box(selection)
         with st.container():
             search_matches(selection)
         if (node := selection.node) is not None:
-            node_panel.show(explored, selection, node)
+            node_panel.show(explored, partition.colouring, selection, node)
         elif (group := selection.group) is not None:
-            group_panel.show(explored, selection, group)
+            group_panel.show(explored, partition.colouring, selection, group)
         elif not selection.show_absence():
+            communities.show_list(explored, partition, selection)
             live_map.show_gestures(place.here().solid)
+    communities.show_table(explored, partition)
     modules.show(explored)
 
 
@@ -61,12 +64,12 @@ def _offer_first_run(opened: OpenNetwork) -> None:
     progress.offer_training([spec], opened.network, opened.source, f"Train {spec.title}", "explore", then_open=True)
 
 
-def _maps(explored: ExploredRun, selection: Selection) -> None:
+def _maps(explored: ExploredRun, partition: Partition, selection: Selection) -> None:
     here, network, node = place.here(), explored.network, selection.node
     with st.sidebar, st.container(gap="xsmall"):
         usual = network.n_nodes <= LAYOUT_NODES
         with_layout = controls.toggle("layout", "Network layout", usual if here.layout is None else here.layout)
-        controls.toggle("captions", "Cluster names", here.captions)
+        controls.toggle("captions", "Community names", here.captions)
         controls.toggle("links", "All links", here.links)
         controls.toggle("solid", "3-D", here.solid)
     with st.container(horizontal=True):
@@ -77,7 +80,7 @@ def _maps(explored: ExploredRun, selection: Selection) -> None:
     links = _some_links(network) if here.links or network.n_links <= LAYOUT_LINKS else None
     panel = projections.panel(explored.result, found, "The model's map")
     panels = [
-        replace(panel, captions=explored.clusters if here.captions else None, links=links if here.links else None)
+        replace(panel, captions=partition.colouring if here.captions else None, links=links if here.links else None)
     ]
     layout = services.maps().of_network(network) if with_layout and not here.solid else None
     if isinstance(layout, Map):
@@ -85,7 +88,8 @@ def _maps(explored: ExploredRun, selection: Selection) -> None:
 
     emphasis = live_map.emphasis_of(selection, None if node is None else explored.nearest(node)[0])
     note = _note(found, network, emphasis, len(panels) > 1)
-    live_map.show("explore_map", panels, explored.colouring(colour), network, note, HEIGHT, emphasis)
+    colouring = partition.colouring if colour == COMMUNITY else explored.colouring(colour)
+    live_map.show("explore_map", panels, colouring, network, note, HEIGHT, emphasis)
     projections.show_wait(jobs, "PCA stands in for it.", "projection")
     if layout is not None and not isinstance(layout, Map) and not any(job.active for job in jobs):
         projections.show_wait([layout], "", "layout")

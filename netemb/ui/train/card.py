@@ -8,12 +8,15 @@ from netemb.core.sampling import sample_note
 from netemb.figures.colouring import Colouring, by_class, by_degree
 from netemb.figures.curves import loss_curves
 from netemb.figures.maps import Panel
+from netemb.maps.cache import Map
 from netemb.models import DEFAULT_RIVALS, MODELS
+from netemb.runs.communities import decisions
 from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
 from netemb.ui import live_map, progress, projections, services, text, widgets
 from netemb.ui.compare.sides import recipe_key
+from netemb.ui.explore.explored_run import ExploredRun
 from netemb.ui.frame import page_link
 from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection
@@ -91,6 +94,8 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
     text.write(record.spec.title, "name")
     if result.outputs.embedding and not projections.show_failure(record, opened.network):
         _map(result, opened)
+    elif not result.outputs.embedding and result.outputs.communities:
+        _layout(result, opened)
     widgets.score_tiles(record.scores, limit=2)
     with st.container(horizontal=True):
         if result.outputs.embedding:
@@ -111,7 +116,8 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
     with st.expander(title, type="compact", key=f"losses_{model}", on_change="rerun") as details:
         if result.losses and details.open:
             widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)
-        text.write(f"Run {record.id}")
+        for line in [*decisions(result), f"Run {record.id}"]:
+            text.write(line)
 
 
 def _map(result: Result, opened: OpenNetwork) -> None:
@@ -124,3 +130,17 @@ def _map(result: Result, opened: OpenNetwork) -> None:
     live_map.show(key, panels, _colouring(opened), opened.network, note, MAP_HEIGHT, emphasis, legend=False)
     if jobs and jobs[0].active:
         progress.redraw_after(jobs[0])
+
+
+def _layout(result: Result, opened: OpenNetwork) -> None:
+    """Communities without an embedding are shown on the network's own layout."""
+    network, key = opened.network, f"map_{result.record.spec.model}"
+    if not isinstance(layout := services.maps().of_network(network), Map):
+        live_map.show_placeholder(f"empty_{key}", layout.error or "Laying out the network.", MAP_HEIGHT)
+        if layout.active:
+            progress.redraw_after(layout)
+        return
+    colouring = services.derived(result.record, ExploredRun, network).partition(None).colouring
+    panels, emphasis = [Panel(network.hash, "", "Layout", layout.positions)], live_map.emphasis_of(Selection(network))
+    note = "The network's own layout, coloured by community."
+    live_map.show(key, panels, colouring, network, note, MAP_HEIGHT, emphasis, legend=False)

@@ -1,0 +1,138 @@
+"""The networks that NetVAE+ is judged on: the catalogue, and synthetic shapes that users' networks can have."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.datasets import load_digits, load_wine
+
+import netemb
+from netemb.core.attributes import Block
+from netemb.core.matrices import from_pairs
+from netemb.datasets.catalogue import CATALOGUE
+
+
+def noise(count: int, width: int) -> Block:
+    return Block.of(sparse.csr_array(np.random.default_rng(7).normal(size=(count, width))))
+
+
+def block_links(labels: np.ndarray, degree: float, inside: float, tail: float = 3) -> sparse.csr_array:
+    """Pareto degrees. A share `inside` of the links is drawn within a class, and the rest anywhere."""
+    random, count = np.random.default_rng(1), len(labels)
+    activity = 1 + random.pareto(tail, count)
+    sources, targets = random.choice(count, (2, int(count * degree / 2)), p=activity / activity.sum())
+    for label in np.unique(labels):
+        members, kept = np.flatnonzero(labels == label), (labels[sources] == label)
+        kept &= random.random(len(sources)) < inside
+        targets[kept] = random.choice(members, kept.sum(), p=activity[members] / activity[members].sum())
+    return from_pairs(np.column_stack([sources, targets]), count)
+
+
+def linked(rows: np.ndarray, labels: np.ndarray, degree: float, inside: float, tail: float = 3) -> netemb.Network:
+    return netemb.Network(block_links(labels, degree, inside, tail), rows, labels, directed=False)
+
+
+def measured(width: int, gap: float, degree: float, inside: float, tail: float = 3) -> netemb.Network:
+    """Five classes of unequal size, whose means lie about `gap` standard deviations from the centre."""
+    random = np.random.default_rng(2)
+    labels = random.choice(5, 3000, p=[0.35, 0.25, 0.2, 0.12, 0.08])
+    rows = random.normal(size=(5, width))[labels] * gap / width**0.5 + random.normal(size=(3000, width))
+    return linked(rows, labels, degree, inside, tail)
+
+
+def table_rows(load: Callable, degree: float, inside: float, tail: float = 3) -> netemb.Network:
+    """A real table from scikit-learn, with synthetic links."""
+    table = load()
+    return linked(table.data, table.target, degree, inside, tail)
+
+
+def with_noise(network: netemb.Network, width: int = 3) -> netemb.Network:
+    return network.replace(attributes=[*network.blocks, noise(network.n_nodes, width)])
+
+
+def hubs() -> netemb.Network:
+    """4,000 nodes in four classes, and three hubs of 2,000 links that pay them no heed."""
+    random, network = np.random.default_rng(3), netemb.planted(4000, 4, 8, 0.85)
+    spokes = [(hub, node) for hub in range(3) for node in random.choice(4000, 2000, replace=False)]
+    return netemb.Network(from_pairs(np.vstack([network.pairs, spokes]), 4000), None, network.labels, directed=False)
+
+
+def correlations(count: int = 400, signal: float = 0.5, signed: bool = False) -> netemb.Network:
+    random = np.random.default_rng(4)
+    labels = random.integers(4, size=count)
+    series = signal * random.normal(size=(4, 100))[labels] + random.normal(size=(count, 100))
+    weights = np.triu(np.corrcoef(series + 0.5 * random.normal(size=100)), 1)
+    return netemb.Network(weights if signed else np.abs(weights), None, labels, directed=False)
+
+
+def chain() -> netemb.Network:
+    return netemb.Network(sparse.eye_array(4000, k=1), None, np.arange(4000) // 1000)
+
+
+def lattice() -> netemb.Network:
+    path, (rows, columns) = sparse.eye_array(70, k=1), np.divmod(np.arange(4900), 70)
+    return netemb.Network(sparse.kronsum(path, path), None, 2 * (rows // 35) + columns // 35)
+
+
+def users_and_items() -> netemb.Network:
+    random = np.random.default_rng(5)
+    labels, popularity = np.arange(3000) % 5, 1 + random.pareto(1.2, 200)
+    users = random.integers(2000, size=20_000)
+    tastes = np.where(random.random(20_000) < 0.6, labels[users], random.integers(5, size=20_000))
+    items = 2000 + 5 * random.choice(200, 20_000, p=popularity / popularity.sum()) + tastes
+    kinds = ["user"] * 2000 + ["item"] * 1000
+    return netemb.Network(from_pairs(np.column_stack([users, items]), 3000), None, labels, kinds=kinds)
+
+
+def other_communities() -> netemb.Network:
+    """The words follow the classes, and the links' weak communities follow something else."""
+    network = netemb.planted(2000, 4)
+    return network.replace(adjacency=block_links(np.random.default_rng(6).integers(6, size=2000), 5, 0.4))
+
+
+def sample_file(name: str) -> netemb.Network:
+    return netemb.load(Path(os.environ["NETEMB_SAMPLES"]) / name)
+
+
+SHAPES: dict[str, Callable[[], netemb.Network]] = {
+    "hubs": hubs,
+    "hubs, noise columns": lambda: with_noise(hubs()),
+    "correlations": correlations,
+    "signed correlations": partial(correlations, 600, 0.35, True),
+    "correlations, noise columns": lambda: with_noise(correlations()),
+    "chain": chain,
+    "lattice": lattice,
+    "users and items": users_and_items,
+    "words, random links": partial(netemb.planted, 2000, 4, 6, 0.25),
+    "words, links across classes": partial(netemb.planted, 2000, 3, 8, 0.02),
+    "words, weak dense links": partial(netemb.planted, 3000, 8, 60, 0.25),
+    "words, sparse links": partial(netemb.planted, 3000, 8, 2, 0.85),
+    "words, other communities": other_communities,
+    "words, noise columns": lambda: with_noise(netemb.planted(2000, 6, 5, 0.6), 10),
+    "weak vectors, good links": partial(measured, 100, 1, 10, 0.65),
+    "good vectors, weak links": partial(measured, 100, 3, 6, 0.2),
+    "few numbers, power law": partial(measured, 4, 1.5, 8, 0.55, 1.3),
+    "few numbers, random links": partial(measured, 6, 3, 8, 0),
+    "digits, middling links": partial(table_rows, load_digits, 5, 0.4),
+    "digits, random power law": partial(table_rows, load_digits, 6, 0, 1.3),
+    "wine, sparse links": partial(table_rows, load_wine, 3, 0.5),
+}
+NETWORKS = {name: partial(netemb.load, name) for name in CATALOGUE if ":" not in name} | SHAPES
+# NETEMB_SAMPLES is a folder with Newman's copies of these two.
+SAMPLES = {name: partial(sample_file, f"{name}.gml") for name in ("polbooks", "polblogs")}
+
+# A third, which no model was run on until the design was fixed.
+SET_ASIDE = (
+    *"scipy-modules calls cora-ml tolokers twitch-en squirrel minesweeper".split(),
+    *"bitcoin-otc europe-airports brazil-airports lattice".split(),
+    "signed correlations",
+    "correlations, noise columns",
+    "words, weak dense links",
+    "words, other communities",
+    "few numbers, power law",
+    "digits, random power law",
+    "wine, sparse links",
+)

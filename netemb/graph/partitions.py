@@ -1,0 +1,33 @@
+"""Partitions of a network's nodes: how good one is, and how alike two are."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.metrics import adjusted_mutual_info_score
+
+from netemb.core.matrices import entry_rows, with_values
+from netemb.core.sampling import sample
+
+MAX_COMPARED = 25_000
+
+
+def in_units(adjacency: sparse.csr_array) -> sparse.csr_array:
+    """With the heaviest link at 1, so that sums cannot overflow."""
+    return with_values(adjacency, adjacency.data / adjacency.data.max(initial=np.finfo(float).tiny))
+
+
+def modularity(adjacency: sparse.csr_array, members: np.ndarray) -> float:
+    """Newman's Q: the share of the links' weight inside communities, less what the degrees alone would put there."""
+    links = in_units(adjacency)
+    inside = links.data[members[entry_rows(links)] == members[links.indices]].sum()
+    return float(inside / links.sum() - np.sum((np.bincount(members, links.sum(axis=1)) / links.sum()) ** 2))
+
+
+def agreement(first: np.ndarray, second: np.ndarray) -> float:
+    """Adjusted mutual information: 1 for one partition under other numbers, and 0 by chance, whatever the counts."""
+    nodes = sample(len(first), MAX_COMPARED)
+    return float(adjusted_mutual_info_score(first[nodes], second[nodes]))
+
+
+def by_size(members: np.ndarray) -> np.ndarray:
+    """Numbered from 0, the largest first."""
+    return np.argsort(np.argsort(-np.bincount(members), kind="stable"))[members]

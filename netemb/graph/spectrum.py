@@ -1,0 +1,75 @@
+"""The slowest modes of a network's links, whose signs and sizes are its communities."""
+
+import numpy as np
+from scipy import sparse
+
+from netemb.core.matrices import entry_rows, with_values
+from netemb.graph.products import product
+
+ROUNDS, MAX_PRODUCTS = 4, 200
+# How much a round may amplify the strongest mode over the weakest. Past it, float32 would lose the weak ones.
+MAX_GAIN = 200
+
+
+def regularised(links: sparse.csr_array, offset: float) -> sparse.csr_array:
+    """(D + offset)^-1/2 A (D + offset)^-1/2. The offset keeps stray trees and pairs from passing for communities."""
+    scales = (links.sum(axis=1) + offset) ** -0.5
+    return with_values(links, (links.data * scales[entry_rows(links)] * scales[links.indices]).astype(np.float32))
+
+
+def leading_modes(matrix: sparse.csr_array, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `count` near-eigenvectors of a symmetric, non-negative matrix, as columns, and their falling eigenvalues.
+
+    By Chebyshev-filtered subspace iteration. A round takes more products where the eigenvalues lie close, so it
+    reaches far along a chain and wastes nothing on a small world.
+    """
+    size = matrix.shape[0]
+    vectors = random.standard_normal((size, min(count, size)), dtype=np.float32)
+    top, cut, left = _spectral_radius(matrix), 0.0, MAX_PRODUCTS
+    for remaining in range(ROUNDS, 0, -1):
+        # The filter damps the eigenvalues from -top to the cut.
+        centre, reach = (cut - top) / 2, (cut + top) / 2
+        degree = int(
+            np.clip(np.arccosh(MAX_GAIN) / np.arccosh(max((top - centre) / reach, 1 + 1e-9)), 2, left // remaining)
+        )
+        shifted = ((matrix - centre * sparse.eye_array(size)) * (2 / reach)).astype(np.float32).tocsr()
+        earlier, vectors = vectors, product(shifted, vectors) / 2
+        for _ in range(degree - 1):
+            earlier, vectors = vectors, np.subtract(product(shifted, vectors), earlier, out=earlier)
+        vectors, values = _ritz_pairs(matrix, vectors)
+        top, cut, left = max(top, float(values[0])), max(float(values[-1]), 0), left - degree
+    return vectors, values
+
+
+def _spectral_radius(matrix: sparse.csr_array) -> float:
+    vector = np.ones(matrix.shape[0], np.float32)
+    for _ in range(20):
+        # Without the lag, it would swing between the two sides of a bipartite network.
+        vector = matrix @ vector + 0.2 * vector
+        vector /= np.linalg.norm(vector)
+    return float(np.linalg.norm(matrix @ vector)) or 1.0
+
+
+def _ritz_pairs(matrix: sparse.csr_array, span: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    sizes, axes = np.linalg.eigh((span.T @ span).astype(float))
+    kept = sizes > 1e-7 * sizes[-1]
+    whitening = axes[:, kept] / np.sqrt(sizes[kept])
+    values, turn = np.linalg.eigh(whitening.T @ (span.T @ product(matrix, span)) @ whitening)
+    return span @ (whitening @ turn[:, ::-1]).astype(np.float32), values[::-1]
+
+
+def community_strength(links: sparse.csr_array, random: np.random.Generator) -> float:
+    """The second eigenvalue of the links, over that of the same links with their ends dealt out at random."""
+    upper = sparse.triu(links).tocoo()
+    ends = random.permutation(np.concatenate(upper.coords)).reshape(2, -1)
+    shuffled = sparse.csr_array((upper.data * (ends[0] != ends[1]), tuple(ends)), shape=links.shape)
+    real, by_chance = (
+        np.append(leading_modes(regularised(matrix, usual_offset(links)), 12, random)[1], 0)[1]
+        for matrix in (links, (shuffled + shuffled.T).tocsr())
+    )
+    return float(real / by_chance) if by_chance > 1e-6 else 1.0
+
+
+def usual_offset(links: sparse.csr_array) -> float:
+    """Half the mean degree."""
+    return float(links.sum() / links.shape[0] / 2)

@@ -1,0 +1,45 @@
+"""The NetVAE inside NetVAE+. It reads a guide in place of its links, so no weight belongs to one node."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from netemb.core.matrices import Matrix
+from netemb.core.network import Network
+from netemb.features.scaling import Scaler
+from netemb.graph.growth import Growth
+from netemb.models.netvae.model import NetVAE
+
+MIN_STEPS = 50
+
+
+class GuidedVAE(NetVAE):
+    """guide: (n, d), each node's attributes and position, averaged along the links as far as they are trusted."""
+
+    guide: np.ndarray
+    scaler: Scaler
+
+    def machine_refusal(self, network: Network) -> None:
+        """NetVAE+ has made that check, for all its parts."""
+
+    @classmethod
+    def can_diverge(cls) -> bool:
+        return False
+
+    def _scaler(self, network: Network) -> Scaler:
+        """Words alone. Measurements come in through the guide, where those that are noise have been cut down."""
+        return replace(self.scaler, real_columns=np.empty(0, int), vector_columns=np.empty(0, int))
+
+    def _input_blocks(self, links: sparse.csr_array, attributes: Matrix) -> list[Matrix]:
+        return [attributes, self.guide]
+
+    def _extended(self, first_layer: np.ndarray, growth: Growth) -> np.ndarray:
+        return first_layer
+
+    def _default_steps(self, network: Network) -> int:
+        """With no words to decode, there are only the modules to learn."""
+        if len(self.scaler.word_columns):
+            return super()._default_steps(network)
+        return max(MIN_STEPS, math.ceil(1.5 * network.n_nodes / self.batch_size))
