@@ -105,10 +105,8 @@ def panel() -> None:
     """NMI, and the lead over the best rival."""
     found = table(_against_rivals, NETWORKS)
     for (has_attributes, aside), part in found.groupby([found.attributes > 0, found.index.isin(SET_ASIDE)]):
-        print(
-            f"{'With' if has_attributes else 'Without'} attributes, {'set aside' if aside else 'designed on'}: "
-            f"{len(part)} networks, mean lead {part.lead.mean():.1f}, worst {part.lead.min():.1f} ({part.lead.idxmin()})"
-        )
+        kind = f"{'With' if has_attributes else 'Without'} attributes, {'set aside' if aside else 'designed on'}"
+        print(f"{kind}: {len(part)} networks, mean lead {part.lead.mean():.1f}, worst {part.lead.min():.1f}")
 
 
 def _scores(name: str, settings: dict[str, Any]) -> Row:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from sklearn.datasets import load_digits, load_wine
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
 import netemb
 from netemb.core.attributes import Block
@@ -115,6 +115,13 @@ SHAPES: dict[str, Callable[[], netemb.Network]] = {
     "weak vectors, good links": partial(measured, 100, 1, 10, 0.65),
     "good vectors, weak links": partial(measured, 100, 3, 6, 0.2),
     "few numbers, power law": partial(measured, 4, 1.5, 8, 0.55, 1.3),
+    "two numbers, good links": partial(measured, 2, 2, 8, 0.7),
+    "three numbers, fair links": partial(measured, 3, 1.5, 12, 0.5, 2),
+    "six numbers, dense links": partial(measured, 6, 1.7, 30, 0.45, 2.5),
+    "twelve numbers, sparse links": partial(measured, 12, 2.5, 4, 0.75, 1.8),
+    "vectors, weak power law": partial(measured, 48, 2.4, 14, 0.3, 1.5),
+    "iris, good links": partial(table_rows, load_iris, 8, 0.7),
+    "tumours, fair links": partial(table_rows, load_breast_cancer, 6, 0.5),
     "few numbers, random links": partial(measured, 6, 3, 8, 0),
     "digits, middling links": partial(table_rows, load_digits, 5, 0.4),
     "digits, random power law": partial(table_rows, load_digits, 6, 0, 1.3),
@@ -124,15 +131,19 @@ NETWORKS = {name: partial(netemb.load, name) for name in CATALOGUE if ":" not in
 # NETEMB_SAMPLES is a folder with Newman's copies of these two.
 SAMPLES = {name: partial(sample_file, f"{name}.gml") for name in ("polbooks", "polblogs")}
 
-# A third, which no model was run on until the design was fixed.
+# A third, on which nothing was chosen.
 SET_ASIDE = (
-    *"scipy-modules calls cora-ml tolokers twitch-en squirrel minesweeper".split(),
+    *"scipy-modules cora-ml twitch-en squirrel minesweeper".split(),
     *"bitcoin-otc europe-airports brazil-airports lattice".split(),
     "signed correlations",
     "correlations, noise columns",
     "words, weak dense links",
     "words, other communities",
-    "few numbers, power law",
+    "six numbers, dense links",
+    "twelve numbers, sparse links",
+    "vectors, weak power law",
+    "iris, good links",
+    "tumours, fair links",
     "digits, random power law",
     "wine, sparse links",
 )

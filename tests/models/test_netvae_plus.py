@@ -53,6 +53,12 @@ def test_one_number_keeps_its_size_and_not_just_its_sign(random):
     assert fitted(network.replace(attributes=(network.labels + random.normal(0, 0.1, 900))[:, None]))[1] > 0.75
 
 
+def test_two_numbers_that_agree_with_good_links_do_not_hide_the_classes_that_they_miss(random):
+    network = planted(1500, 5, 10, 0.8)
+    columns = np.array([-1.5, -1.5, 0, 1.5, 1.5])[network.labels, None] + random.normal(size=(1500, 2))
+    assert fitted(network.replace(attributes=columns))[1] > 0.75
+
+
 @pytest.mark.parametrize("kind", ["numbers", "categories"])
 def test_columns_of_noise_cost_nothing_beside_hubs(kind, random):
     plain = planted(2000, 4, 8, 0.85)

@@ -12,6 +12,7 @@ from netemb.graph.spectrum import community_strength
 # Each measure counts from 0 to 1 across its range. The first lies around one half: past that slope, the neighbours'
 # mean is a better guess at a node than the mean of all nodes. The others start just above what chance gives.
 SLOPE_RANGE, COMMUNITY_RANGE, SHARED_RANGE = (0.4, 0.6), (1.05, 1.2), (0, 0.25)
+THINNESS_RANGE = (0.25, 0.75)
 MAX_MEASURED = 100_000
 # A direction with no support is cut to this many times the median variance, so a noisy column cannot lead.
 UNSUPPORTED_VARIANCE = 2
@@ -21,10 +22,11 @@ FLATTENING = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
-    """The first four are from 0 to 1.
+    """The first five are from 0 to 1.
 
     agreement: that linked nodes have like attributes. communities: that the links form more of them than chance.
     pattern: that attribute columns vary together. reliability: the share of signal in a node's own attributes.
+    thinness: that the attributes can tell few groups apart, from the product of 1 - shared over their directions.
     scales: (d,), for the attributes' directions.
     """
 
@@ -32,6 +34,7 @@ class Judgement:
     communities: float
     pattern: float
     reliability: float
+    thinness: float
     scales: np.ndarray
 
     @classmethod
@@ -40,7 +43,7 @@ class Judgement:
     ) -> "Judgement":
         """rows, shared: as `Factors` gives them, with no columns if there are no attributes. asked: `trust_links`."""
         if not rows.shape[1]:
-            return cls(0, float(asked != "never"), 0, 0, np.empty(0, np.float32))
+            return cls(0, float(asked != "never"), 0, 0, 1, np.empty(0, np.float32))
         nodes = sample(len(rows), MAX_MEASURED)
         means = normalize(links[nodes], norm="l1").astype(np.float32)
         own, around = rows[nodes], means @ rows
@@ -58,7 +61,8 @@ class Judgement:
         communities = 0.0 if asked == "never" else _ramp(community_strength(links, random), COMMUNITY_RANGE)
         scales = np.sqrt((supported / typical) ** (1 - (1 - FLATTENING) * agreement) * typical / variances)
         reliability = float(np.average(signal, weights=weights * variances))
-        return cls(agreement, communities, _ramp(shared.max(), SHARED_RANGE), reliability, scales.astype(np.float32))
+        pattern, thinness = _ramp(shared.max(), SHARED_RANGE), _ramp(np.prod(1 - shared), THINNESS_RANGE)
+        return cls(agreement, communities, pattern, reliability, thinness, scales.astype(np.float32))
 
     @property
     def links_alone(self) -> float:
@@ -73,6 +77,14 @@ class Judgement:
     def attributes(self) -> float:
         """Their weight. It falls only where they have no pattern, and go against links that do."""
         return 1 - self.links_alone * (1 - self.agreement)
+
+    @property
+    def positions(self) -> float:
+        """The weight of the links' own modes: beside attributes that are noise, or that agree but are too thin."""
+        if not len(self.scales):
+            return 1.0
+        nothing_known = (1 - self.agreement) * (1 - self.pattern) / 2
+        return max(self.links_alone, self.agreement * self.communities * self.thinness, nothing_known)
 
     @property
     def smoothing(self) -> float:

@@ -10,7 +10,6 @@ from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
 from netemb.core.network import Network
-from netemb.features.decomposition import principal_axes
 from netemb.features.factors import Factors
 from netemb.features.link_scale import LinkScale
 from netemb.features.positions import Positions
@@ -22,15 +21,14 @@ from netemb.models.base import Listener, Model
 from netemb.models.netvae.guided import GuidedVAE
 from netemb.models.netvae.link_trust import Judgement
 from netemb.models.netvae.model import NetVAE
+from netemb.models.netvae.stages import Stages, joined
 from netemb.models.netvae.variational import Weights
 from netemb.models.outputs import Communities, Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
 
 DIMENSION, DIMENSION_WITHOUT_ATTRIBUTES = 128, 320
-FACTORS, LEADING, MODES_BESIDE_ATTRIBUTES = 96, 44, 64
+FACTORS, LEADING, MODES = 96, 44, 64
 ALIKE_NODES, NODES_PER_MODE = 15, 16
-# With d directions that matter, a row is divided by the root of its square plus SLACK / d mean squares.
-SLACK = 40
 # The structure term is a sum over a node's links, so past this degree it is scaled down to keep its balance.
 BALANCED_DEGREE = 5
 # The share that a doubtful part keeps, so that a classifier can still find what is in it.
@@ -70,7 +68,7 @@ class NetVAEPlus(Model):
     device: str = device_parameter()
 
     def _working_bytes(self, network: Network) -> float:
-        width = (FACTORS + 3 * MODES_BESIDE_ATTRIBUTES) * bool(network.blocks) or Budget.of(network.n_nodes).modes + 96
+        width = (FACTORS + 3 * MODES) * bool(network.blocks) or Budget.of(network.n_nodes).modes + 96
         return (16 * width + 6 * self.dimension) * network.n_nodes + 120 * network.n_links + 30 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
@@ -81,12 +79,10 @@ class NetVAEPlus(Model):
             factors, rows = Factors.fit(network, scaler, FACTORS, random)
         judgement = Judgement.of(rows, factors.shared if factors else np.empty(0), links, self.trust_links, random)
         if not factors:
-            count = int(
-                np.clip(network.n_nodes // NODES_PER_MODE, MODES_BESIDE_ATTRIBUTES, Budget.of(network.n_nodes).modes)
-            )
+            count = int(np.clip(network.n_nodes // NODES_PER_MODE, MODES, Budget.of(network.n_nodes).modes))
             positions = Positions.fit(links, max(count, self.dimension), random)
-        elif self.trust_links != "never" and any(_position_weights(judgement)):
-            positions = Positions.fit(links, MODES_BESIDE_ATTRIBUTES, random)
+        elif self.trust_links != "never" and (judgement.positions or judgement.communities):
+            positions = Positions.fit(links, MODES, random)
         state = PlusState(scaler, link_scale, factors, positions, judgement, None, {})
         return self._embed(links, rows, state, lambda vae: vae.fit(network, listener=listener), random)
 
@@ -109,19 +105,19 @@ class NetVAEPlus(Model):
         random: np.random.Generator,
     ) -> np.ndarray:
         """From the factors on. Means, sizes and axes are taken from the state, and found only where it lacks them."""
-        found, stages = state.judgement, _Stages(dict(state.learned))
+        found, stages = state.judgement, Stages(dict(state.learned))
 
         def averaged(rows: np.ndarray) -> np.ndarray:
             return smoothed(rows, links, min(found.smoothing, self.smoothing), symmetric=True)
 
         content = stages.unit("content", (factors * found.scales)[:, :LEADING])
-        near = averaged(content)
-        places = factors[:, :0]
+        near, places = averaged(content), factors[:, :0]
         if state.positions:
             amount = self.smoothing * (self.trust_links != "never")
             places = stages.unit("places", normalize(smoothed(state.positions.transform(links), links, amount)))
-        leading, faint = _position_weights(found)
-        guide = _joined((stages.unit("guide", near), found.attributes), (places[:, :MODES_BESIDE_ATTRIBUTES], leading))
+        # Where the attributes agree with the links, they say which of the links' modes matter.
+        modes = stages.borne_out("modes", places, content[:, :8], found.agreement) if found.agreement else places
+        guide = joined((stages.unit("guide", near), found.attributes), (modes[:, :MODES], found.positions))
         vae = self._vae(links, state, guide, random)
         learn(vae)
         self.link_trust_, self.uncertainty_ = found.trust, vae.uncertainty_
@@ -129,19 +125,19 @@ class NetVAEPlus(Model):
 
         latent = stages.unit("latent", vae.embedding_)
         # With no words to decode, it has learned from the links alone.
-        has_words = len(state.scaler.word_columns) > 0
-        weight = self.vae_weight * max(found.communities * found.trust, FAINT if has_words else FAINT / 3)
-        if not state.factors:
-            joined = _joined((places, 1), (latent, FAINT * self.own_weight * weight))
-        else:
-            shared = stages.unit("near", _joined((near, found.attributes), (averaged(latent), weight)))
-            shared = _joined((shared, max(found.attributes, self.own_weight)), (places, leading))
+        least = FAINT if len(state.scaler.word_columns) else FAINT / 3
+        weight = self.vae_weight * max(found.communities * found.trust, least)
+        if state.factors:
+            shared = stages.unit("near", joined((near, found.attributes), (averaged(latent), weight)))
+            shared = joined((shared, max(found.attributes, FAINT / 2)), (modes, found.positions))
             if sharpening := self.sharpening * (1 - found.trust) * found.pattern:
                 shared = stages.unit("alike", _among_alike(normalize(shared), sharpening, random))
-            own = (stages.unit("factors", factors), max(found.attributes, FAINT / 2)), (latent, weight), (places, faint)
-            joined = _joined((shared, 1), (stages.unit("own", _joined(*own)), self.own_weight))
+            own = stages.unit("factors", factors), max(found.attributes, FAINT / 2)
+            rest = stages.unit("own", joined(own, (latent, weight), (places, FAINT * found.communities)))
+        else:
+            shared, rest = places, FAINT * weight * latent
         dimension = self.dimension or (DIMENSION if state.factors else DIMENSION_WITHOUT_ATTRIBUTES)
-        embedding = stages.reduced(stages.unit("joined", joined), dimension)
+        embedding = stages.reduced(stages.unit("joined", joined((shared, 1), (rest, self.own_weight))), dimension)
         self.state_ = replace(state, vae=vae.state_, learned=stages.learned)
         return embedding
 
@@ -162,42 +158,6 @@ class NetVAEPlus(Model):
             Communities(self.modules_, self.block_rates_),
             notes=[str(self.state_.judgement) if self.trust_links == "auto" else by_hand],
         )
-
-
-@dataclass(frozen=True)
-class _Stages:
-    """Centres and scales rows by what each named stage first saw, so that later nodes land in the same space."""
-
-    learned: dict[str, np.ndarray]
-
-    def unit(self, stage: str, rows: np.ndarray) -> np.ndarray:
-        """Lengths are drawn towards 1, and less so the fewer columns matter: of one, only its sign would be left."""
-        rows = rows - self.learned.setdefault(stage, rows.mean(axis=0))
-        if f"{stage} size" not in self.learned:
-            variances = np.einsum("ij,ij->j", rows, rows) / len(rows) + 1e-12
-            self.learned[f"{stage} size"] = np.array([variances.sum(), np.sum((variances / variances.sum()) ** 2)])
-        usual, concentration = self.learned[f"{stage} size"].tolist()
-        slack = SLACK * concentration
-        rows /= np.sqrt((np.einsum("ij,ij->i", rows, rows)[:, None] + slack * usual) / (1 + slack))
-        return rows
-
-    def reduced(self, rows: np.ndarray, dimension: int) -> np.ndarray:
-        if "axes" not in self.learned:
-            self.learned["axes"] = principal_axes(rows, dimension)
-        return rows @ self.learned["axes"]
-
-
-def _position_weights(found: Judgement) -> tuple[float, float]:
-    """In the averaged vector, where they stand in for attributes that say nothing; and in the node's own."""
-    if not len(found.scales):
-        return 1, 0
-    unexplained = 1 - found.agreement
-    return max(found.links_alone, unexplained * (1 - found.pattern) / 2), FAINT * found.communities
-
-
-def _joined(*parts: tuple[np.ndarray, float]) -> np.ndarray:
-    """Side by side, each times its weight."""
-    return np.hstack([rows * np.float32(weight) for rows, weight in parts if weight], dtype=np.float32)
 
 
 def _among_alike(rows: np.ndarray, amount: float, random: np.random.Generator) -> np.ndarray:
