@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
+from multiprocessing import get_context
 from typing import Any
 
 import networkx as nx
@@ -35,7 +36,6 @@ PAPERS = ["cora", "citeseer", "pubmed", "uai2010", "wiki", *WEBKB]
 ABLATIONS: dict[str, dict[str, Any]] = {
     "whole": {},
     "no VAE": {"vae_weight": 0, "steps": 1},
-    "no own vector": {"own_weight": 0},
     "always": {"trust_links": "always"},
     "never": {"trust_links": "never"},
 }
@@ -77,9 +77,9 @@ def means(rows: Iterable[Row]) -> Row:
 
 
 def table(measure: Callable[[str], Row], names: Iterable[str]) -> pd.DataFrame:
-    """Two networks at a time."""
+    """Two networks at a time, in fresh processes: a fork would hang on Cleora's threads."""
     names = list(names)
-    with ProcessPoolExecutor(2, initializer=threadpool_limits, initargs=(1,)) as pool:
+    with ProcessPoolExecutor(2, get_context("spawn"), threadpool_limits, (1,)) as pool:
         found = pd.DataFrame(pool.map(measure, names), index=names)
     print(found.round(1).to_string(), flush=True)
     return found

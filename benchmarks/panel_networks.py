@@ -49,6 +49,15 @@ def table_rows(load: Callable, degree: float, inside: float, tail: float = 3) ->
     return linked(table.data, table.target, degree, inside, tail)
 
 
+def categories() -> netemb.Network:
+    """Four columns of five values. Two tell the class half the time, and two are noise."""
+    random = np.random.default_rng(8)
+    labels = random.integers(5, size=2500)
+    tells = random.random((4, 2500)) < np.array([[0.5], [0.5], [0], [0]])
+    values = np.where(tells, labels, random.integers(5, size=(4, 2500)))
+    return linked(np.hstack([*np.eye(5)[values]]), labels, 8, 0.5)
+
+
 def with_noise(network: netemb.Network, width: int = 3) -> netemb.Network:
     return network.replace(attributes=[*network.blocks, noise(network.n_nodes, width)])
 
@@ -122,6 +131,12 @@ SHAPES: dict[str, Callable[[], netemb.Network]] = {
     "vectors, weak power law": partial(measured, 48, 2.4, 14, 0.3, 1.5),
     "iris, good links": partial(table_rows, load_iris, 8, 0.7),
     "tumours, fair links": partial(table_rows, load_breast_cancer, 6, 0.5),
+    "nine numbers, fair links": partial(measured, 9, 2.2, 9, 0.5, 2.2),
+    "long vectors, fair links": partial(measured, 384, 2.8, 8, 0.55, 2),
+    "five numbers, weak links": partial(measured, 5, 2.8, 5, 0.3),
+    "tumours, random links": partial(table_rows, load_breast_cancer, 10, 0),
+    "digits, good links": partial(table_rows, load_digits, 12, 0.75, 1.8),
+    "categories, fair links": categories,
     "few numbers, random links": partial(measured, 6, 3, 8, 0),
     "digits, middling links": partial(table_rows, load_digits, 5, 0.4),
     "digits, random power law": partial(table_rows, load_digits, 6, 0, 1.3),
@@ -137,13 +152,14 @@ SET_ASIDE = (
     *"bitcoin-otc europe-airports brazil-airports lattice".split(),
     "signed correlations",
     "correlations, noise columns",
-    "words, weak dense links",
     "words, other communities",
     "six numbers, dense links",
-    "twelve numbers, sparse links",
-    "vectors, weak power law",
-    "iris, good links",
     "tumours, fair links",
     "digits, random power law",
-    "wine, sparse links",
+    "nine numbers, fair links",
+    "long vectors, fair links",
+    "five numbers, weak links",
+    "tumours, random links",
+    "digits, good links",
+    "categories, fair links",
 )

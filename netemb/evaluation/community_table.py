@@ -15,7 +15,7 @@ from netemb.graph.partitions import in_units
 
 # Only the largest are described. A model may leave thousands of stray pairs.
 MAX_DESCRIBED = 500
-TRAITS, CENTRAL, PARTNERS = 4, 3, 3
+TRAITS, CENTRAL, PARTNERS = 3, 3, 3
 # A word that fewer members have would misname the rest.
 MIN_NAMING_SHARE = 0.08
 MAX_NAMES_READ = 100_000

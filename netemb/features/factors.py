@@ -8,7 +8,7 @@ from netemb.core.matrices import Matrix
 from netemb.core.network import Network
 from netemb.features.content import content_rows
 from netemb.features.decomposition import principal_axes, truncated_svd
-from netemb.features.scaling import Scaler
+from netemb.features.scaling import MIN_WEIGHTED_WORDS, Scaler
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,11 @@ class Factors:
         kept = variances >= 1e-6 * variances[0]
         shared = 1 - _noise_ceiling(columns, basis[:, kept]) / np.maximum(variances[kept], 1e-30)
         return cls(scaler, basis[:, kept], (centre @ axes)[kept], shared.clip(0)), np.ascontiguousarray(rows[:, kept])
+
+    @property
+    def are_of_text(self) -> bool:
+        """Whether there is a vocabulary, and not just a table's few categories."""
+        return len(self.scaler.word_columns) >= MIN_WEIGHTED_WORDS
 
     def transform(self, network: Network) -> np.ndarray:
         return content_rows(network, self.scaler) @ self.basis - self.centre

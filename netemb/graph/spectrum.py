@@ -9,6 +9,8 @@ from netemb.graph.products import product
 ROUNDS, MAX_PRODUCTS = 4, 200
 # How much a round may amplify the strongest mode over the weakest. Past it, float32 would lose the weak ones.
 MAX_GAIN = 200
+# The last round is only worth its cost where the eigenvalues lie close.
+MIN_LAST_DEGREE = 16
 
 
 def regularised(links: sparse.csr_array, offset: float) -> sparse.csr_array:
@@ -32,6 +34,8 @@ def leading_modes(matrix: sparse.csr_array, count: int, random: np.random.Genera
         degree = int(
             np.clip(np.arccosh(MAX_GAIN) / np.arccosh(max((top - centre) / reach, 1 + 1e-9)), 2, left // remaining)
         )
+        if remaining == 1 and degree < MIN_LAST_DEGREE:
+            break
         shifted = ((matrix - centre * sparse.eye_array(size)) * (2 / reach)).astype(np.float32).tocsr()
         earlier, vectors = vectors, product(shifted, vectors) / 2
         for _ in range(degree - 1):

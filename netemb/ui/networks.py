@@ -25,9 +25,10 @@ class OpenNetwork:
     network: Network
     source: Source
 
-    def records(self, output: str | None = None) -> list[Record]:
-        """Its stored runs, or those of them that have this output."""
-        return [record for record in services.store().records(self.network.hash) if output in (None, *record.outputs)]
+    def records(self, *outputs: str) -> list[Record]:
+        """Its stored runs, or those of them that have any of these outputs."""
+        stored = services.store().records(self.network.hash)
+        return [record for record in stored if not outputs or set(outputs) & set(record.outputs)]
 
 
 def version(name: str) -> int:

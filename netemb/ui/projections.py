@@ -32,7 +32,7 @@ def panel(result: Result, found: Map, title: str) -> Panel:
 
 
 def _collapse(result: Result, network: Network) -> str | None:
-    can_diverge = MODELS[result.record.spec.model].can_diverge()
+    can_diverge = result.outputs.embedding and MODELS[result.record.spec.model].can_diverge()
     return collapse(result.embedding, network.without_negative_links()) if can_diverge else None
 
 

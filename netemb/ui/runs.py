@@ -18,6 +18,7 @@ from netemb.runs.names import run_names
 from netemb.runs.result import Record
 from netemb.runs.spec import setting_text
 from netemb.ui import applying, controls, networks, place, projections, run_picker, services, text, widgets
+from netemb.ui.explore.explored_run import EXPLORED
 from netemb.ui.frame import page_link
 
 HEADLINES = {"linear_accuracy": "Accuracy", "ami": "AMI", "nmi": "NMI", "micro_f1": "Micro-F1", "auc": "Link AUC"}
@@ -79,7 +80,7 @@ def _details(record: Record) -> None:
     name = f"{record.title}, on {record.source.name}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text.write(name, "name")
-        if "embedding" in record.outputs:
+        if set(EXPLORED) & set(record.outputs):
             page_link("Explore", "Open", tab=None)
         if "predictions" in record.outputs:
             page_link("Influence", tab=None)

@@ -20,6 +20,7 @@ from dashboard import (
 )
 from playwright.sync_api import expect
 
+import netemb
 from netemb.runs.store import Store
 
 
@@ -77,6 +78,19 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     sizes = np.bincount(Store().result(Store().records()[0].id).outputs.communities.members)
     assert len(traces(page, "block_matrix")[0]["z"]) == np.count_nonzero(sizes)
     assert len(Store().records()) == 1
+
+
+def test_communities_are_made_finer_and_chosen_from_their_list(page):
+    run = netemb.train("karate", "netvae-plus")
+    run.save()
+    page.goto("/Explore?network=karate&projection=PCA")
+    page.get_by_role("button", name="Finer").click()
+    members = run.regroup("finer")
+    found = live_map(page, "explore_map", "map.scene.title === 'Community'")
+    assert (len(found["legend"]), f"communities={members.max() + 1}" in page.url) == (members.max() + 1, True)
+    assert [row[1] for row in cells(page, "community-list")] == run.community_table("finer").name.tolist()
+    click_row(page, "community-list", 1)
+    assert live_map(page, "explore_map", "map.lit")["lit"] == np.flatnonzero(members == 1).tolist()
 
 
 def test_compare_trains_what_it_lacks_and_gives_a_verdict(page):

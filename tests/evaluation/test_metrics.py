@@ -116,7 +116,7 @@ def test_a_class_is_described_by_its_own_topic_words(small):
     assert all(200 <= int(word.removeprefix("word")) < 300 for word in words)
     larger = planted(3000, 3)
     traits = Describer(larger).table(larger.labels).set_apart_by[2].split(", ")
-    assert [trait[:5] for trait in traits] == ["word2"] * 4
+    assert [trait[:5] for trait in traits] == ["word2"] * 3
 
 
 def test_between_two_kinds_only_pairs_that_could_be_links_are_ranked_or_held_out(random):

@@ -76,7 +76,7 @@ def test_and_every_page_takes_it(runs):
         shown[page] = opened(page, network="karate", **place)
         assert (len(shown[page].exception), len(shown[page].error)) == (0, 0)
     assert [tile.label for tile in shown["Train"].metric] == ["Community AMI", "Modularity", "Micro-F1", "Macro-F1"]
-    assert shown["Explore"].button[0].label == "Train NetVAE"
+    assert shown["Explore"].dataframe[0].value.Nodes.tolist() == [17, 17]
     assert len(shown["Influence"].dataframe[0].value) == 17
 
 

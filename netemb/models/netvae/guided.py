@@ -13,6 +13,8 @@ from netemb.graph.growth import Growth
 from netemb.models.netvae.model import NetVAE
 
 MIN_STEPS = 50
+# There it only finds the modules, so a small one will do.
+WITHOUT_ATTRIBUTES = {"dimension": 32, "hidden": 32, "learning_rate": 0.015}
 
 
 class GuidedVAE(NetVAE):
@@ -42,4 +44,4 @@ class GuidedVAE(NetVAE):
         """With no words to decode, there are only the modules to learn."""
         if len(self.scaler.word_columns):
             return super()._default_steps(network)
-        return max(MIN_STEPS, math.ceil(1.5 * network.n_nodes / self.batch_size))
+        return max(MIN_STEPS, math.ceil(network.n_nodes / self.batch_size))

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.core.sampling import sample
+from netemb.features.factors import Factors
 from netemb.graph.spectrum import community_strength
 
 # Each measure counts from 0 to 1 across its range. The first lies around one half: past that slope, the neighbours'
@@ -39,12 +40,12 @@ class Judgement:
 
     @classmethod
     def of(
-        cls, rows: np.ndarray, shared: np.ndarray, links: sparse.csr_array, asked: str, random: np.random.Generator
+        cls, rows: np.ndarray, factors: Factors | None, links: sparse.csr_array, asked: str, random: np.random.Generator
     ) -> "Judgement":
-        """rows, shared: as `Factors` gives them, with no columns if there are no attributes. asked: `trust_links`."""
-        if not rows.shape[1]:
+        """rows: the factors' own. asked: the setting `trust_links`."""
+        if factors is None:
             return cls(0, float(asked != "never"), 0, 0, 1, np.empty(0, np.float32))
-        nodes = sample(len(rows), MAX_MEASURED)
+        nodes, shared = sample(len(rows), MAX_MEASURED), factors.shared
         means = normalize(links[nodes], norm="l1").astype(np.float32)
         own, around = rows[nodes], means @ rows
         around -= around.mean(axis=0)
@@ -60,6 +61,9 @@ class Judgement:
         agreement = {"always": 1.0, "never": 0.0}.get(asked, _ramp(slope, SLOPE_RANGE))
         communities = 0.0 if asked == "never" else _ramp(community_strength(links, random), COMMUNITY_RANGE)
         scales = np.sqrt((supported / typical) ** (1 - (1 - FLATTENING) * agreement) * typical / variances)
+        if not factors.are_of_text:
+            # A table's weak directions are plain noise, which flattening would raise. A vocabulary's still hold topics.
+            scales *= (signal / (signal.max() + 1e-9) + 0.05) ** (agreement / 4)
         reliability = float(np.average(signal, weights=weights * variances))
         pattern, thinness = _ramp(shared.max(), SHARED_RANGE), _ramp(np.prod(1 - shared), THINNESS_RANGE)
         return cls(agreement, communities, pattern, reliability, thinness, scales.astype(np.float32))

@@ -18,7 +18,7 @@ from netemb.graph.diffusion import smoothed
 from netemb.graph.growth import Growth
 from netemb.graph.nearest import knn_graph, most_similar
 from netemb.models.base import Listener, Model
-from netemb.models.netvae.guided import GuidedVAE
+from netemb.models.netvae.guided import WITHOUT_ATTRIBUTES, GuidedVAE
 from netemb.models.netvae.link_trust import Judgement
 from netemb.models.netvae.model import NetVAE
 from netemb.models.netvae.stages import Stages, joined
@@ -28,7 +28,7 @@ from netemb.models.parameters import device_parameter, parameter
 
 DIMENSION, DIMENSION_WITHOUT_ATTRIBUTES = 128, 320
 FACTORS, LEADING, MODES = 96, 44, 64
-ALIKE_NODES, NODES_PER_MODE = 15, 16
+ALIKE_NODES, NODES_PER_MODE = 15, 32
 # The structure term is a sum over a node's links, so past this degree it is scaled down to keep its balance.
 BALANCED_DEGREE = 5
 # The share that a doubtful part keeps, so that a classifier can still find what is in it.
@@ -77,9 +77,9 @@ class NetVAEPlus(Model):
         rows = np.empty((network.n_nodes, 0), np.float32)
         if scaler.width:
             factors, rows = Factors.fit(network, scaler, FACTORS, random)
-        judgement = Judgement.of(rows, factors.shared if factors else np.empty(0), links, self.trust_links, random)
+        judgement = Judgement.of(rows, factors, links, self.trust_links, random)
         if not factors:
-            count = int(np.clip(network.n_nodes // NODES_PER_MODE, MODES, Budget.of(network.n_nodes).modes))
+            count = min(max(network.n_nodes // NODES_PER_MODE, 2 * MODES), Budget.of(network.n_nodes).modes)
             positions = Positions.fit(links, max(count, self.dimension), random)
         elif self.trust_links != "never" and (judgement.positions or judgement.communities):
             positions = Positions.fit(links, MODES, random)
@@ -124,16 +124,19 @@ class NetVAEPlus(Model):
         self.modules_, self.block_rates_ = vae.modules_, vae.block_rates_
 
         latent = stages.unit("latent", vae.embedding_)
-        # With no words to decode, it has learned from the links alone.
-        least = FAINT if len(state.scaler.word_columns) else FAINT / 3
-        weight = self.vae_weight * max(found.communities * found.trust, least)
+        weight = self.vae_weight * max(found.communities * found.trust, FAINT)
+        if not (state.factors and state.factors.are_of_text):
+            # With no text to decode, it has learned from little but the links.
+            weight /= 2
         if state.factors:
             shared = stages.unit("near", joined((near, found.attributes), (averaged(latent), weight)))
             shared = joined((shared, max(found.attributes, FAINT / 2)), (modes, found.positions))
             if sharpening := self.sharpening * (1 - found.trust) * found.pattern:
                 shared = stages.unit("alike", _among_alike(normalize(shared), sharpening, random))
             own = stages.unit("factors", factors), max(found.attributes, FAINT / 2)
-            rest = stages.unit("own", joined(own, (latent, weight), (places, FAINT * found.communities)))
+            rest = stages.unit(
+                "own", joined(own, (latent, weight), (places, FAINT * found.communities * max(found.trust, FAINT)))
+            )
         else:
             shared, rest = places, FAINT * weight * latent
         dimension = self.dimension or (DIMENSION if state.factors else DIMENSION_WITHOUT_ATTRIBUTES)
@@ -148,6 +151,8 @@ class NetVAEPlus(Model):
         # It keeps a tenth however poor the links, so that the modules are still learned.
         trust = max(state.judgement.trust * max(state.judgement.communities, 0.3), 0.1)
         vae.structure_weight *= trust * float(min(1, BALANCED_DEGREE * links.shape[0] / links.sum()))
+        if not state.factors:
+            vae.set_params(**WITHOUT_ATTRIBUTES)
         vae.guide, vae.scaler = guide, state.scaler
         return vae
 

@@ -58,12 +58,12 @@ def show_table(explored: ExploredRun, partition: Partition) -> None:
     st.header("Communities", anchor=False)
     scores, facts = explored.result.record.scores, []
     if place.here().communities is None:
-        facts = [(SCORES[key], f"{scores[key].value:.2f}") for key in SCORES if key in scores]
+        facts = [(SCORES[key], f"{scores[key].value:.1%}") for key in SCORES if key in scores]
     text.facts([("Count", f"{place.here().communities or explored.communities.count:,}"), *facts])
     for note in explored.result.outputs.notes:
         text.write(note)
     table = partition.table.rename(columns=TITLES)
-    where = "the embedding" if explored.communities.in_embedding else "the links, as this embedding has seen labels"
+    where = "the embedding" if explored.communities.in_embedding else "the links"
     note = f"Found without labels, from {where}. Cohesion is the share of a community's links that stay inside it."
     config = {name: widgets.number("localized", width=width) for name, width in WIDTHS.items()}
     config["Cohesion"] = widgets.number("%.0f%%", width=WIDTHS["Cohesion"])

@@ -26,6 +26,8 @@ from netemb.runs.communities import RunCommunities
 from netemb.runs.result import Result
 
 COMMUNITY = "Community"
+# A run needs one of these outputs to be explored.
+EXPLORED = ("embedding", "communities")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,8 @@ class ExploredRun:
         if classes := by_class(network):
             ways["Class"] = lambda: classes
         ways[COMMUNITY] = lambda: self.partition(None).colouring
+        if not outputs.embedding:
+            ways = dict(reversed(ways.items()))
         if (clusters := self.result.evaluation.clusters) is not None and (clusters != self.communities.found).any():
             ways["Cluster"] = lambda: self._described("k-means cluster", clusters).colouring
         if (own := outputs.communities) and own.block_rates is not None:

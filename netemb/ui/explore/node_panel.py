@@ -24,9 +24,10 @@ def show(explored: ExploredRun, communities: Categories, selection: Selection, n
     network = explored.network
     selection.show_heading()
     _facts(network, communities, node)
-    (near, similarity), linked = explored.nearest(node), network.neighbours(node)
+    has_embedding, linked = bool(explored.result.outputs.embedding), network.neighbours(node)
+    near, similarity = explored.nearest(node) if has_embedding else (linked[:0], None)
     config = {"Cosine": widgets.number("%.3f"), "Score": widgets.number("%.3f")}
-    title, tab = controls.tabs([NEAREST, EGO, MISSING])
+    title, tab = controls.tabs([NEAREST, EGO, MISSING] if has_embedding else [EGO])
     with tab:
         if title == NEAREST:
             table = node_table(network, near).assign(Cosine=similarity, Linked=np.isin(near, linked))
@@ -46,7 +47,8 @@ def show(explored: ExploredRun, communities: Categories, selection: Selection, n
             both = np.intersect1d(near, linked)
             shown = np.union1d(linked[sample(len(linked), MAX_EGO_NODES)], both)
             note = f"The star is the node, among {sample_note(len(shown), len(linked), 'nodes it links to')}. "
-            note = note + "Rings mark those that are also nearest neighbours." if len(linked) else "It has no links."
+            note += "Rings mark those that are also nearest neighbours." * has_embedding
+            note = note if len(linked) else "It has no links."
             widgets.chart(subgraph(network, np.append(shown, node), both, node), "ego", note, selection.choose)
     _attributes(explored, node)
 

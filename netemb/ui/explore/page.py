@@ -8,13 +8,14 @@ import streamlit as st
 
 from netemb.core.network import Network
 from netemb.core.sampling import sample, sample_note
+from netemb.figures.colouring import Colouring
 from netemb.figures.maps import MAX_SOLID_NODES, Emphasis, Panel
 from netemb.maps.cache import Map
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs.spec import Spec
 from netemb.ui import controls, live_map, networks, place, progress, projections, run_picker, services, text
 from netemb.ui.explore import communities, group_panel, modules, node_panel
-from netemb.ui.explore.explored_run import COMMUNITY, ExploredRun, Partition
+from netemb.ui.explore.explored_run import COMMUNITY, EXPLORED, ExploredRun, Partition
 from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection, search_box, search_matches
 
@@ -27,8 +28,8 @@ LAYOUT_NODES, LAYOUT_LINKS = 100_000, 3_000
 def show() -> None:
     if not (opened := networks.pick_network(st.sidebar)):
         return
-    records = opened.records("embedding")
-    if not (record := run_picker.pick_run(records, "embedding")):
+    records = opened.records(*EXPLORED)
+    if not (record := run_picker.pick_run(records, "embedding or communities")):
         if not records:
             _offer_first_run(opened)
         return
@@ -38,7 +39,7 @@ def show() -> None:
     partition = communities.chosen(explored)
     left, right = st.columns([63, 37])
     with left:
-        _maps(explored, partition, selection)
+        (_maps if explored.result.outputs.embedding else _layout)(explored, partition, selection)
     with right.container(key="selection"):
         search_box(selection)
         with st.container():
@@ -64,6 +65,23 @@ def _offer_first_run(opened: OpenNetwork) -> None:
     progress.offer_training([spec], opened.network, opened.source, f"Train {spec.title}", "explore", then_open=True)
 
 
+def _pick_colouring(explored: ExploredRun, partition: Partition) -> Colouring:
+    colour = controls.view_select("colour", "Colour by", list(explored.colourings), width=260)
+    return partition.colouring if colour == COMMUNITY else explored.colouring(colour)
+
+
+def _layout(explored: ExploredRun, partition: Partition, selection: Selection) -> None:
+    """A model without an embedding has no map of its own."""
+    network, colouring = explored.network, _pick_colouring(explored, partition)
+    if not isinstance(layout := services.maps().of_network(network), Map):
+        projections.show_wait([layout], "", "layout")
+        return
+    links = _some_links(network) if network.n_links <= LAYOUT_LINKS else None
+    panels = [Panel(network.hash, "The network's own layout", "Layout", layout.positions, partition.colouring, links)]
+    note = f"It gives no embedding. Nearby points are close by links; {projections.coverage(layout)}."
+    live_map.show("explore_map", panels, colouring, network, note, HEIGHT, live_map.emphasis_of(selection))
+
+
 def _maps(explored: ExploredRun, partition: Partition, selection: Selection) -> None:
     here, network, node = place.here(), explored.network, selection.node
     with st.sidebar, st.container(gap="xsmall"):
@@ -74,7 +92,7 @@ def _maps(explored: ExploredRun, partition: Partition, selection: Selection) -> 
         controls.toggle("solid", "3-D", here.solid)
     with st.container(horizontal=True):
         method = projections.method_control()
-        colour = controls.view_select("colour", "Colour by", list(explored.colourings), width=260)
+        colouring = _pick_colouring(explored, partition)
 
     [found], jobs = projections.maps_or_pca([explored.result], method, 3 if here.solid else 2)
     links = _some_links(network) if here.links or network.n_links <= LAYOUT_LINKS else None
@@ -88,7 +106,6 @@ def _maps(explored: ExploredRun, partition: Partition, selection: Selection) -> 
 
     emphasis = live_map.emphasis_of(selection, None if node is None else explored.nearest(node)[0])
     note = _note(found, network, emphasis, len(panels) > 1)
-    colouring = partition.colouring if colour == COMMUNITY else explored.colouring(colour)
     live_map.show("explore_map", panels, colouring, network, note, HEIGHT, emphasis)
     projections.show_wait(jobs, "PCA stands in for it.", "projection")
     if layout is not None and not isinstance(layout, Map) and not any(job.active for job in jobs):

@@ -136,7 +136,7 @@ def _captions(groups: Categories, positions: np.ndarray) -> list[dict[str, Any]]
     """At each group's median, the larger groups first."""
     (codes, names), nodes = groups.pooled, np.arange(0, len(positions), 1 + len(positions) // CAPTION_SAMPLE)
     return [
-        {"text": theme.shortened(names[code], 26), "at": np.median(positions[nodes[codes[nodes] == code]], axis=0)}
+        {"text": theme.shortened(names[code], 32), "at": np.median(positions[nodes[codes[nodes] == code]], axis=0)}
         for code in groups.counts(nodes)
         if code >= 0
     ]

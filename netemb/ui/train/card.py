@@ -1,5 +1,7 @@
 """One model's card. It shows the run that the settings describe, and no other."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -98,7 +100,7 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
         _layout(result, opened)
     widgets.score_tiles(record.scores, limit=2)
     with st.container(horizontal=True):
-        if result.outputs.embedding:
+        if result.outputs.embedding or result.outputs.communities:
             page_link("Explore", run=record.id)
         if result.outputs.predictions:
             page_link("Influence", run=record.id)
@@ -140,7 +142,12 @@ def _layout(result: Result, opened: OpenNetwork) -> None:
         if layout.active:
             progress.redraw_after(layout)
         return
-    colouring = services.derived(result.record, ExploredRun, network).partition(None).colouring
-    panels, emphasis = [Panel(network.hash, "", "Layout", layout.positions)], live_map.emphasis_of(Selection(network))
-    note = "The network's own layout, coloured by community."
+    communities = services.derived(result.record, ExploredRun, network).partition(None).colouring
+    # Where there are classes, the cards share their legend, so the communities are named and not coloured.
+    colouring, emphasis = by_class(network) or communities, live_map.emphasis_of(Selection(network))
+    numbers = replace(communities, names=[f"No. {number}" for number in range(len(communities.names))])
+    panels, note = (
+        [Panel(network.hash, "", "Layout", layout.positions, numbers)],
+        "Its communities, on the network's own layout.",
+    )
     live_map.show(key, panels, colouring, network, note, MAP_HEIGHT, emphasis, legend=False)
