@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 import netemb
+from netemb.evaluation.protocol import Evaluation
 from netemb.features.linear import linear_classifier
 
 SEEDS = range(20, 25)
@@ -47,7 +48,7 @@ def measure(network: netemb.Network, key: str, seed: int) -> list[float]:
 
 
 # The runs' own scores would take most of the time, and are not used.
-with patch("netemb.runs.runner.evaluate", return_value=({}, None)):
+with patch("netemb.runs.runner.evaluate", return_value=({}, Evaluation())):
     for name in sys.argv[1:] or ("cora", "pubmed"):
         network = netemb.load(name)
         for key in [key for key, kind in netemb.MODELS.items() if kind.State]:

@@ -2,6 +2,7 @@ import os
 from functools import cache
 
 import numpy as np
+import psutil
 import pytest
 import streamlit as st
 from hypothesis import settings
@@ -25,6 +26,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"public", "browser", "cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    # The longest first, so that the processes end together.
+    items.sort(key=lambda item: ("browser" not in item.fixturenames, not item.get_closest_marker("slow")))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """A browser test waits a third of its time, which one more process than there are cores fills."""
+    return psutil.cpu_count() + ("not slow" not in config.getoption("markexpr"))
 
 
 @pytest.fixture(autouse=True)

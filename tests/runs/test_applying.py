@@ -17,6 +17,7 @@ from strategies import networks
 
 import netemb
 from netemb import MODELS, InputError, Network
+from netemb.evaluation.protocol import Evaluation
 from netemb.features.linear import linear_classifier
 from netemb.graph.growth import Growth
 from netemb.runs.command import repeat_command
@@ -270,7 +271,7 @@ def test_the_command_stores_writes_and_says_what_changed(files, tmp_path, capsys
     ("name", "key"), [*(("cora", key) for key in APPLICABLE), ("pubmed", "netvae"), ("pubmed", "netvae-plus")]
 )
 def test_new_nodes_are_classified_within_three_points_of_a_full_refit(name, key, public, monkeypatch):
-    monkeypatch.setattr("netemb.runs.runner.evaluate", lambda *_: ({}, None))
+    monkeypatch.setattr("netemb.runs.runner.evaluate", lambda *_: ({}, Evaluation()))
     network, gaps = public(name), []
     for seed in range(10, 13 if name == "cora" else 11):
         new, old = np.split(np.random.default_rng(seed).permutation(network.n_nodes), [network.n_nodes // 10])

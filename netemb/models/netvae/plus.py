@@ -69,7 +69,7 @@ class NetVAEPlus(Model):
 
     def _working_bytes(self, network: Network) -> float:
         width = (FACTORS + 3 * MODES) * bool(network.blocks) or Budget.of(network.n_nodes).modes + 96
-        return (16 * width + 6 * self.dimension) * network.n_nodes + 120 * network.n_links + 30 * network.n_values
+        return (20 * width + 6 * self.dimension) * network.n_nodes + 120 * network.n_links + 30 * network.n_values
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         scaler, link_scale = Scaler.fit(network), LinkScale.fit(network)
