@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from functools import cache
 
 import numpy as np
@@ -12,6 +14,8 @@ import netemb
 from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.synthetic import planted
 from netemb.maps.cache import Maps
+from netemb.maps.process import MapProcess, helper_environment
+from netemb.maps.projections import project
 
 # The tests run in a process for each core, so a library's own threads would only spin against each other.
 threadpool_limits(1)
@@ -26,14 +30,27 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"public", "browser", "cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-    # The longest first, so that the processes end together.
-    items.sort(key=lambda item: ("browser" not in item.fixturenames, not item.get_closest_marker("slow")))
+    # The quick ones run while UMAP compiles. The browser's are the longest, so they do not come last.
+    items.sort(key=lambda item: (bool(item.get_closest_marker("slow")), "browser" not in item.fixturenames))
+
+
+def is_whole(config):
+    return "not slow" not in config.getoption("markexpr")
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers(config):
     """A browser test waits a third of its time, which one more process than there are cores fills."""
-    return psutil.cpu_count() + ("not slow" not in config.getoption("markexpr"))
+    return psutil.cpu_count() + is_whole(config)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Compile UMAP once, or each process's server would, and at a low priority."""
+    if is_whole(config):
+        code = "import numpy; from netemb.maps.projections import project; project(numpy.tri(50), 'UMAP')"
+        compiling = subprocess.Popen([sys.executable, "-c", code], env=helper_environment())
+        config.add_cleanup(compiling.kill)
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +89,7 @@ def random():
 
 @pytest.fixture
 def fresh_services(monkeypatch):
-    """For pages that run in this process: a store in this test's home, and no UMAP compiling beside it."""
+    """For pages that run in this process: a store in this test's home, and PCA in UMAP's place."""
     monkeypatch.setattr(Maps, "warm_up", lambda _: None)
+    monkeypatch.setattr(MapProcess, "project", lambda _, rows, method, size, checkpoint: project(rows, "PCA", size))
     st.cache_resource.clear()

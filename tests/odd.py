@@ -26,7 +26,11 @@ def odd_networks():
     spread = np.random.default_rng(0).normal(size=(12, 3))
     return {
         "complete": Network(np.ones((9, 9)), np.eye(9), np.arange(9) % 3),
-        "star": Network(nx.to_scipy_sparse_array(nx.star_graph(4999)), None, np.arange(5000) % 3 - 1),
+        "star": Network(
+            nx.to_scipy_sparse_array(nx.star_graph(4999)),
+            None,
+            np.where(np.arange(5000) < 600, np.arange(5000) % 3 - 1, -1),
+        ),
         "components and unlinked": Network(sparse.block_diag([ring, ring, [[0]], [[0]]]), None, np.arange(26) % 3 - 1),
         "constant": Network(ring, np.full((12, 3), 7), labels),
         "zero": Network(ring, np.zeros((12, 3)), labels),

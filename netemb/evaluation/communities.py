@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn import config_context
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin
@@ -136,8 +135,5 @@ def _sums(points: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 
 def _kmeans(points: np.ndarray, count: int, **start: object) -> KMeans:
-    with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        config_context(skip_parameter_validation=True),
-    ):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return KMeans(count, n_init=1, max_iter=20, **start).fit(points)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
 from netemb.core.network import UNKNOWN, Network
@@ -160,16 +161,10 @@ def evaluate(
 ) -> tuple[dict[str, Score], Evaluation]:
     """`checkpoint` is called between stages, and may raise to end the run. regions: an earlier run's, to keep."""
     run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs, regions)
-    for stage in (
-        run.held_out_links,
-        run.predictions,
-        run.self_check,
-        run.communities,
-        run.embedding,
-        run.reconstruction,
-    ):
-        checkpoint()
-        # More threads only wait for each other on products this small, and each count rounds differently.
-        with threadpool_limits(1):
+    stages = run.held_out_links, run.predictions, run.self_check, run.communities, run.embedding, run.reconstruction
+    # More threads only wait for each other on products this small, and each count rounds differently.
+    with threadpool_limits(1), config_context(skip_parameter_validation=True):
+        for stage in stages:
+            checkpoint()
             stage()
     return run.scores, run.found

@@ -33,6 +33,10 @@ def _receive(pipe: IO[bytes]) -> dict[str, np.ndarray] | None:
     return dict(np.load(io.BytesIO(message))) if size and len(message) == size else None
 
 
+def helper_environment() -> dict[str, str]:
+    return {"NUMBA_CACHE_DIR": str(cache_folder() / "numba"), **os.environ}
+
+
 class MapProcess:
     """Started on demand, and used by one thread at a time."""
 
@@ -68,7 +72,7 @@ class MapProcess:
                 [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={"NUMBA_CACHE_DIR": str(cache_folder() / "numba"), **os.environ},
+                env=helper_environment(),
                 # Ctrl-C is the server's to handle.
                 start_new_session=True,
             )

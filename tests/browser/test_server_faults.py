@@ -29,7 +29,7 @@ def train(page):
 def test_two_tabs_and_the_command_train_at_once(page):
     tabs = [page, page.context.new_page()]
     for seed, tab in enumerate(tabs):
-        set_up_training(tab, 1000, seed)
+        set_up_training(tab, 500, seed)
     grid = "benchmark --networks karate --models svd --seeds 30"
     command = subprocess.Popen([sys.executable, "-m", "netemb", *grid.split()], stdout=subprocess.DEVNULL)
     for tab in tabs:

@@ -296,13 +296,15 @@ def test_cora_beats_the_paper_on_the_papers_views_and_gains_six_points_from_attr
 def test_traces_on_cora_are_faithful(public, random):
     cora = public("cora")
     visible = Split(known=0.1).apply(cora, 0).visible
-    model, gaps = InfluenceModel().fit(visible), []
+
+    def without(gone):
+        return InfluenceModel().fit(
+            visible.replace(labels=np.where(np.isin(np.arange(2708), gone), -1, visible.labels))
+        )
+
+    model, control, gaps = without([]), without(random.choice(visible.known, 3)), []
     for name in unknown_names(visible, 2400)[::300]:
         trace, node = model.explain(name), cora.index(name)
         strongest = [cora.index(source) for source in trace.sources.node[trace.sources.label == trace.prediction][:3]]
-        refits = [
-            InfluenceModel().fit(visible.replace(labels=np.where(np.isin(np.arange(2708), gone), -1, visible.labels)))
-            for gone in (random.choice(visible.known, 3), strongest)
-        ]
-        gaps.append((refits[0].proba_ - refits[1].proba_)[node, model.proba_[node].argmax()])
+        gaps.append((control.proba_ - without(strongest).proba_)[node, model.proba_[node].argmax()])
     assert np.mean(gaps) > 0.1

@@ -124,8 +124,14 @@ def test_applying_a_run_without_weights_gives_the_command_that_retrains_it(runs)
 
 
 @pytest.mark.parametrize("version", [2])
-def test_stored_weights_still_give_their_runs(runs):
-    for run in [run for run in runs.values() if run.result.record.spec.is_current]:
+def test_stored_weights_still_give_their_runs(runs, monkeypatch):
+    # Later revisions changed how these two learn, and not what their weights mean.
+    same_weights = {("netvae", 1), ("influence", 2)}
+    specs = [(run, run.result.record.spec) for run in runs.values()]
+    applicable = [(run, spec) for run, spec in specs if spec.is_current or (spec.model, spec.revision) in same_weights]
+    assert len(applicable) == 4
+    for run, spec in applicable:
+        monkeypatch.setattr(netemb.MODELS[spec.model], "revision", spec.revision)
         later = run.apply(run.network.replace(display_names=range(run.network.n_nodes)))
         assert later.id != run.id
         np.testing.assert_allclose(later.embedding, run.embedding, atol=1e-3)
