@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from functools import cache
 
 import numpy as np
@@ -15,7 +16,6 @@ from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.synthetic import planted
 from netemb.maps.cache import Maps
 from netemb.maps.process import MapProcess, helper_environment
-from netemb.maps.projections import project
 
 # The tests run in a process for each core, so a library's own threads would only spin against each other.
 threadpool_limits(1)
@@ -89,7 +89,13 @@ def random():
 
 @pytest.fixture
 def fresh_services(monkeypatch):
-    """For pages that run in this process: a store in this test's home, and PCA in UMAP's place."""
+    """For pages that run in this process: a store in this test's home, and a UMAP that is never ready."""
+
+    def wait(_, rows, method, dimensions, checkpoint):
+        while True:
+            checkpoint()
+            time.sleep(0.2)
+
     monkeypatch.setattr(Maps, "warm_up", lambda _: None)
-    monkeypatch.setattr(MapProcess, "project", lambda _, rows, method, size, checkpoint: project(rows, "PCA", size))
+    monkeypatch.setattr(MapProcess, "project", wait)
     st.cache_resource.clear()

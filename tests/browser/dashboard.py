@@ -168,7 +168,10 @@ def lasso(page, left, top, right, bottom):
 
 def cells(page, name):
     """The rows of one of our tables, from the grid's accessible copy."""
-    rows = page.locator(f".st-key-table_{name} tbody tr")
+    table = page.locator(f".st-key-table_{name}")
+    # A grid below the fold may not draw its rows.
+    table.evaluate("table => table.getBoundingClientRect().top > innerHeight - 100 && table.scrollIntoView(false)")
+    rows = table.locator("tbody tr")
     rows.first.wait_for(state="attached")
     settle(page)
     return [row.locator("td").all_text_contents() for row in rows.all()]
