@@ -100,6 +100,9 @@ def _details(record: Record) -> None:
         "Scores": lambda: _scores(record),
         "Settings": lambda: _settings(record),
     }
+    if record.spec.applied_from:
+        # In the same place as the earlier run's tabs, these could keep its open one, which is empty by now.
+        st.empty()
     title, tab = controls.tabs(list(parts)[0 if record.spec.applied_from else 1 :])
     with tab:
         parts[title]()

@@ -7,8 +7,6 @@ from dashboard import Server
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "240")) * 1000
-# Pages live for seconds here, so optimising their scripts costs more than it gains.
-NO_OPTIMISER = "--js-flags=--max-optimized-bytecode-size=0 --no-maglev"
 expect.set_options(timeout=PATIENCE)
 
 
@@ -18,7 +16,7 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=shutil.which("chromium") or shutil.which("google-chrome"),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", NO_OPTIMISER],
+            args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"],
         )
 
 

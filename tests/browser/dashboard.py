@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 
@@ -168,11 +169,17 @@ def lasso(page, left, top, right, bottom):
 
 def cells(page, name):
     """The rows of one of our tables, from the grid's accessible copy."""
-    table = page.locator(f".st-key-table_{name}")
-    # A grid below the fold may not draw its rows.
-    table.evaluate("table => table.getBoundingClientRect().top > innerHeight - 100 && table.scrollIntoView(false)")
-    rows = table.locator("tbody tr")
-    rows.first.wait_for(state="attached")
+    rows = page.locator(f".st-key-table_{name} tbody tr")
+    page.locator(f".st-key-table_{name}").wait_for()
+    try:
+        rows.first.wait_for(state="attached", timeout=15_000)
+    except PlaywrightTimeout:
+        # The grid writes that copy when its size changes, and a busy browser can miss the first time.
+        size = page.viewport_size
+        for change in (20, 0):
+            page.set_viewport_size(size | {"width": size["width"] + change})
+            settle(page)
+        rows.first.wait_for(state="attached")
     settle(page)
     return [row.locator("td").all_text_contents() for row in rows.all()]
 
