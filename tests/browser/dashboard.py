@@ -174,7 +174,7 @@ def cells(page, name):
     try:
         rows.first.wait_for(state="attached", timeout=15_000)
     except PlaywrightTimeout:
-        # The grid writes that copy when its size changes, and a busy browser can miss the first time.
+        # Under load the copy has been seen to stay empty. A new size makes the grid draw again.
         size = page.viewport_size
         for change in (20, 0):
             page.set_viewport_size(size | {"width": size["width"] + change})
