@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
@@ -15,7 +14,7 @@ from sklearn.preprocessing import normalize
 
 from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
-from netemb.graph.partitions import agreement
+from netemb.graph.partitions import agreement, community_count, community_sums
 
 # Few communities show best in few axes. More communities than that need the many.
 FEW_AXES, MANY_AXES = 24, 96
@@ -96,10 +95,10 @@ class _Space:
     def exactly(self, count: int) -> Regions:
         """With the largest community first."""
         cut = fcluster(self._tree, count, "maxclust") - 1
-        start = _sums(self.leaves, cut) / np.bincount(cut)[:, None]
+        start = community_sums(self.leaves, cut) / np.bincount(cut)[:, None]
         found = _kmeans(self.points, len(start), init=start)
         order = np.argsort(-np.bincount(found.labels_, minlength=len(start)), kind="stable")
-        return Regions(self.mean, self.axes, found.cluster_centers_[order[: len(np.unique(found.labels_))]])
+        return Regions(self.mean, self.axes, found.cluster_centers_[order[: community_count(found.labels_)]])
 
     def best(self, low: int, high: int) -> Regions:
         """The count in this range with the best silhouette for its price: first roughly, and then nearer and nearer."""
@@ -123,15 +122,11 @@ def silhouette(points: np.ndarray, members: np.ndarray) -> float:
     sizes, rows = np.bincount(members), np.arange(len(points))
     if len(sizes) < 2:
         return 0.0
-    totals = sizes - points @ _sums(points, members).T
+    totals = sizes - points @ community_sums(points, members).T
     within = (totals[rows, members] - 1 + (points**2).sum(axis=1)) / np.maximum(sizes[members] - 1, 1)
     totals[rows, members] = np.inf
     nearest = (totals / sizes).min(axis=1)
     return float(np.mean((sizes[members] > 1) * (nearest - within) / np.maximum(within, nearest).clip(1e-6)))
-
-
-def _sums(points: np.ndarray, members: np.ndarray) -> np.ndarray:
-    return sparse.csr_array((np.ones(len(members), points.dtype), (members, np.arange(len(members))))) @ points
 
 
 def _kmeans(points: np.ndarray, count: int, **start: object) -> KMeans:

@@ -16,7 +16,7 @@ from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Parts
 from netemb.features.linear import linear_probabilities, standard_rows
-from netemb.graph.partitions import modularity
+from netemb.graph.partitions import community_count, modularity
 from netemb.models.base import Model
 from netemb.models.outputs import Outputs, Predictions
 
@@ -106,11 +106,12 @@ class _Scoring:
         """Not for a model that makes predictions, as its embedding has seen labels."""
         own, labels = self.outputs.communities, self.scored_labels
         if self.outputs.embedding and not self.outputs.predictions:
-            vectors = self.outputs.embedding.vectors
-            search = Search(vectors)
-            regions = self.regions or search.best()
+            vectors, regions, stability = self.outputs.embedding.vectors, self.regions, None
+            if regions is None:
+                search = Search(vectors)
+                regions = search.best()
+                stability = search.stability(regions)
             found, where = Grouping(regions.members(vectors), regions), "in the embedding"
-            stability = None if self.regions else search.stability(regions)
             others = f"{STABILITY_SEEDS} more searches of the embedding, each on a random half of the nodes"
         elif own:
             found, where = Grouping(own.members), "by the model"
@@ -118,7 +119,7 @@ class _Scoring:
         else:
             return
         self.found.communities = found
-        source = f"{_count(found.members)} communities, found {where} without labels."
+        source = f"{community_count(found.members):,} communities, found {where} without labels."
         self.scores["modularity"] = scores.above_chance(
             modularity(self.parts.visible.adjacency, found.members),
             f"{source} The share of the links' weight inside them, less what the degrees alone would put there.",
@@ -131,16 +132,12 @@ class _Scoring:
             self.scores["ami"] = scores.against_labels(found.members, labels, source)
             if own and own.block_rates is not None:
                 quality = modularity(self.parts.visible.adjacency, own.members)
-                source = f"The block model's {_count(own.members)} modules, of modularity {quality:.2f}."
+                source = f"The block model's {community_count(own.members):,} modules, of modularity {quality:.2f}."
                 self.scores["module_ami"] = scores.against_labels(own.members, labels, source)
 
     def reconstruction(self) -> None:
         if self.outputs.embedding and (found := reconstruct(self.outputs.embedding.vectors, self.parts.visible)):
             self.scores["reconstruction"], self.found.reconstruction = found.score, found
-
-
-def _count(members: np.ndarray) -> str:
-    return f"{np.count_nonzero(np.bincount(members)):,}"
 
 
 def regressed(embedding: np.ndarray, visible: Network) -> Predictions:

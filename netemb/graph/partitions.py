@@ -31,3 +31,13 @@ def agreement(first: np.ndarray, second: np.ndarray) -> float:
 def by_size(members: np.ndarray) -> np.ndarray:
     """Numbered from 0, the largest first."""
     return np.argsort(np.argsort(-np.bincount(members), kind="stable"))[members]
+
+
+def community_count(members: np.ndarray) -> int:
+    """Those that hold a node. An applied run, or a block model, can leave numbers unused."""
+    return int(np.count_nonzero(np.bincount(members)))
+
+
+def community_sums(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """(communities, d): the sum of each one's rows."""
+    return sparse.csr_array((np.ones(len(members), rows.dtype), (members, np.arange(len(members))))) @ rows

@@ -12,7 +12,7 @@ from netemb.evaluation.communities import Search
 from netemb.features.link_scale import LinkScale
 from netemb.features.positions import Positions
 from netemb.graph.diffusion import smoothed
-from netemb.graph.partitions import by_size
+from netemb.graph.partitions import by_size, community_count, community_sums
 from netemb.models.parameters import Parameter
 from netemb.runs.result import Result
 
@@ -38,7 +38,7 @@ class RunCommunities:
 
     @property
     def count(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.found)))
+        return community_count(self.found)
 
     @property
     def most(self) -> int:
@@ -80,8 +80,7 @@ class RunCommunities:
         rows = smoothed(Positions.fit(links, MODES, np.random.default_rng(0)).transform(links), links, 0.9)
         if stored := self.result.evaluation.communities:
             # Drawn towards the model's own communities, so that other counts merge and split those.
-            sums = np.zeros((stored.members.max() + 1, rows.shape[1]), np.float32)
-            np.add.at(sums, stored.members, rows)
+            sums = community_sums(rows, stored.members)
             rows += 2 * sums[stored.members] / np.bincount(stored.members)[stored.members, None]
         return rows
 
@@ -90,5 +89,5 @@ def decisions(result: Result) -> list[str]:
     """What the run settled by itself, in words."""
     if not (found := result.evaluation.communities):
         return result.outputs.notes
-    count = np.count_nonzero(np.bincount(found.members))
+    count = community_count(found.members)
     return [*result.outputs.notes, f"It has {count:,} communit{'y' if count == 1 else 'ies'}, found without labels."]

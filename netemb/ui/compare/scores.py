@@ -11,7 +11,7 @@ from netemb.core.sampling import sample
 from netemb.evaluation.scores import DESCRIPTIVE, LOWER_IS_BETTER, TITLES
 from netemb.evaluation.splits import Split
 from netemb.evaluation.verdict import Difference, difference
-from netemb.graph.partitions import agreement
+from netemb.graph.partitions import agreement, community_count
 from netemb.runs.result import Result
 from netemb.ui import services, text, widgets
 from netemb.ui.compare.sides import Side
@@ -114,4 +114,4 @@ def _communities(result: Result) -> tuple[int, np.ndarray] | None:
     """Their count, and those of the same few nodes in every run."""
     if not (found := result.evaluation.communities):
         return None
-    return len(np.unique(found.members)), found.members[sample(len(found.members), COMPARED_NODES)]
+    return community_count(found.members), found.members[sample(len(found.members), COMPARED_NODES)]
