@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from command import netemb_command
-from gensim.models import KeyedVectors
 
 import netemb
 from netemb.runs.api import EXPORTS
@@ -74,7 +73,7 @@ def test_npz(run, exported):
 
 
 def test_word2vec(run, exported):
-    vectors = KeyedVectors.load_word2vec_format(str(exported("word2vec")))
+    vectors = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(str(exported("word2vec")))
     assert [unquote(key) for key in vectors.index_to_key] == NAMES
     assert np.array_equal(vectors.vectors, run.embedding)
 

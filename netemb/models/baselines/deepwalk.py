@@ -8,17 +8,17 @@ import numpy as np
 from netemb.core.network import Network
 from netemb.graph.walks import walks
 from netemb.models.base import Listener, Model, Step
+from netemb.models.baselines.skip_gram import NODES_AT_ONCE, SkipGram, in_parts
 from netemb.models.parameters import parameter
 
 FIRST_RATE, LAST_RATE = 0.05, 0.0001
-WALKS_PER_CALL = 5_000
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class DeepWalk(Model):
     title: ClassVar[str] = "DeepWalk"
     summary: ClassVar[str] = "Treats random walks as sentences, and learns word vectors for the nodes."
-    libraries: ClassVar[tuple[str, ...]] = ("gensim.models",)
+    revision: ClassVar[int] = 2
 
     dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
     walks: int = parameter(10, "Walks from each node.", 1, 200)
@@ -29,36 +29,18 @@ class DeepWalk(Model):
         return 1.0, 1.0
 
     def _working_bytes(self, network: Network) -> float:
-        return (
-            network.n_nodes * (500 + 16 * self.dimension + 4 * self.walk_length)
-            + 200 * WALKS_PER_CALL * self.walk_length
-        )
+        per_node = 200 + 16 * self.dimension + 4 * self.walk_length
+        return network.n_nodes * per_node + 20 * network.n_links + 24 * NODES_AT_ONCE * self.window
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
-        from gensim.models import Word2Vec
-
-        # One worker, as several would race and break the seed.
-        model = Word2Vec(
-            vector_size=self.dimension,
-            window=self.window,
-            sg=1,
-            sample=0,
-            min_count=0,
-            workers=1,
-            seed=int(random.integers(2**31)),
-        )
-        model.build_vocab_from_freq({str(node): int(degree) + 1 for node, degree in enumerate(network.degrees)})
-        calls = -(-network.n_nodes // WALKS_PER_CALL)
-        rates, done = np.linspace(FIRST_RATE, LAST_RATE, self.walks * calls + 1), 0
-        for _ in range(self.walks):
-            for part in np.array_split(walks(network.adjacency, self.walk_length, *self._biases(), random), calls):
-                sentences = part.astype(str).tolist()
-                model.train(
-                    sentences, total_examples=len(part), epochs=1, start_alpha=rates[done], end_alpha=rates[done + 1]
-                )
-                done += 1
-                listener(Step(done / (len(rates) - 1)))
-        return model.wv[[str(node) for node in range(network.n_nodes)]]
+        model = SkipGram.of(network.n_nodes, self.dimension, network.degrees + 1, random)
+        for walk in range(self.walks):
+            parts = in_parts(walks(network.adjacency, self.walk_length, *self._biases(), random))
+            for at, part in enumerate(parts):
+                done = (walk + np.array([at, at + 1]) / len(parts)) / self.walks
+                model.learn_walks(part, self.window, *(FIRST_RATE + (LAST_RATE - FIRST_RATE) * done))
+                listener(Step(done[1]))
+        return model.vectors
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
