@@ -26,6 +26,7 @@ class SDNE(Model):
     steps: int = parameter(600, "Training steps.", 1, 1_000_000)
     alpha: float = parameter(1.0, "Weight of the distance between linked nodes.", 0, 1000)
     beta: float = parameter(10.0, "How much more a missed link costs than a false one.", 1, 100)
+    nu: float = parameter(0.0, "Weight of the squared weights. It trades accuracy for rounder clusters.", 0, 100)
     learning_rate: float = parameter(0.005, "Adam's step size.", 1e-6, 1.0)
     device: str = device_parameter()
 
@@ -57,7 +58,6 @@ class SDNE(Model):
                     "first order": self.alpha * (latent - partners).square().sum() / len(nodes),
                 }
 
-            descend(
-                adam([*encoder.parameters(), *decoder.parameters()], self.learning_rate), losses, self.steps, listener
-            )
+            optimiser = adam([*encoder.parameters(), *decoder.parameters()], self.learning_rate, self.nu)
+            descend(optimiser, losses, self.steps, listener)
             return encoder(sparse_tensor(links).to(self.device)).detach().cpu().numpy()

@@ -12,7 +12,8 @@ from netemb.graph.walks import transitions
 from netemb.models.base import Listener, Model, Step
 from netemb.models.parameters import parameter
 
-TEXT_DIMENSION = 200
+# The text's directions are whitened. With nearly as many as nodes they could fit anything, and would say nothing.
+MIN_DIRECTIONS, MAX_DIRECTIONS, NODES_PER_DIRECTION = 16, 200, 10
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -24,17 +25,19 @@ class TADW(Model):
 
     title: ClassVar[str] = "TADW"
     summary: ClassVar[str] = "Factorises the links so that one factor is a function of the attributes."
+    revision: ClassVar[int] = 2
 
     dimension: int = parameter(64, "Length of each node's vector, half for each factor.", 2, 512)
     rounds: int = parameter(10, "Alternations between the two factors.", 1, 200)
     penalty: float = parameter(0.2, "Weight of the factors' squared lengths.", 1e-4, 100)
 
     def _working_bytes(self, network: Network) -> float:
-        return 26 * TEXT_DIMENSION * network.n_nodes + super()._working_bytes(network)
+        return 26 * MAX_DIRECTIONS * network.n_nodes + super()._working_bytes(network)
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         step, rank, ridge = transitions(network.adjacency), self.dimension // 2, self.penalty / 2
-        text = normalize(Content.fit(network, TEXT_DIMENSION, random)[1].astype(float), axis=0)
+        directions = int(np.clip(network.n_nodes // NODES_PER_DIRECTION, MIN_DIRECTIONS, MAX_DIRECTIONS))
+        text = normalize(Content.fit(network, directions, random)[1].astype(float), axis=0)
         text_spread, text_axes = np.linalg.eigh(text.T @ text)
         reached = (step @ text + step @ (step @ text)) / 2
         mixing = random.standard_normal((text.shape[1], rank))
