@@ -22,8 +22,8 @@ from threadpoolctl import threadpool_limits
 
 import netemb
 from netemb.evaluation.communities import Search
-from netemb.evaluation.protocol import regressed
-from netemb.evaluation.scores import clustering, clusters, cross_validated, few_labels
+from netemb.evaluation.few_labels import few_labels, regressed
+from netemb.evaluation.scores import clustering, clusters, cross_validated
 from netemb.evaluation.splits import Split
 from netemb.features.linear import linear_classifier, standard_rows
 from netemb.graph.diffusion import smoothed
@@ -66,10 +66,10 @@ def micro_f1(rows: np.ndarray | None, network: netemb.Network, share: float, see
     found = (
         netemb.MODELS["label-propagation"]().fit(parts.visible).outputs().predictions
         if rows is None
-        else regressed(rows, parts.visible)
+        else regressed(rows, np.asarray(parts.visible.labels), parts.visible.classes)
     )
     assert found is not None
-    return 100 * few_labels(found, parts.hidden_labels, "")["micro_f1"].value
+    return 100 * few_labels(found, parts.hidden_labels, "", parts.visible, False)["micro_f1"].value
 
 
 def means(rows: Iterable[Row]) -> Row:

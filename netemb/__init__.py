@@ -7,11 +7,13 @@ from netemb.datasets.loading import inspect, load
 from netemb.datasets.synthetic import planted
 from netemb.evaluation.reconstruction import precision_at_k
 from netemb.models import MODELS
+from netemb.models.base import Model
 from netemb.models.influence.model import InfluenceModel
 from netemb.models.netvae.model import NetVAE
 from netemb.models.netvae.ovae import OVAE
 from netemb.models.netvae.plus import NetVAEPlus
-from netemb.runs.api import Run, open_run, train
+from netemb.models.parameters import parameter
+from netemb.runs.api import Run, import_run, open_run, split, train
 
 __all__ = [
     "MODELS",
@@ -19,6 +21,7 @@ __all__ = [
     "InfluenceModel",
     "InputError",
     "InputWarning",
+    "Model",
     "NetVAE",
     "NetVAEPlus",
     "NetembError",
@@ -26,11 +29,14 @@ __all__ = [
     "Run",
     "StorageError",
     "TrainingError",
+    "import_run",
     "inspect",
     "keep",
     "load",
     "open_run",
+    "parameter",
     "planted",
     "precision_at_k",
+    "split",
     "train",
 ]

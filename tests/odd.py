@@ -6,7 +6,7 @@ from scipy import sparse
 
 from netemb import MODELS, Network
 
-QUICK = {"steps": 3, "epochs": 2, "rounds": 1, "walks": 1, "walk_length": 5}
+QUICK = {"steps": 3, "epochs": 2, "rounds": 1, "walks": 1, "walk_length": 5, "sweeps": 1, "starts": 2}
 REFUSABLE = {
     "one node": Network([[0]]),
     "two nodes": Network([[0, 1], [1, 0]], labels=[0, -1]),
@@ -49,4 +49,6 @@ def odd_networks():
 def learned(model):
     """What a fitted model says of each node."""
     outputs = model.outputs()
+    if outputs.predictions and not outputs.embedding:
+        return outputs.predictions.proba
     return outputs.embedding.vectors if outputs.embedding else np.eye(len(model.members_))[outputs.communities.members]

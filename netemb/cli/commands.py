@@ -10,20 +10,28 @@ from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parame
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
 from netemb.cli.printing import communities_text, trace_text
+from netemb.core.errors import InputError
+from netemb.core.files import atomic_file, check_output
+from netemb.core.folders import atomic_folder
 from netemb.datasets import kept
 from netemb.evaluation.splits import Split
+from netemb.io.readers.content import File
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.models.parameters import Parameter
 from netemb.runs import applying
 from netemb.runs.api import EXPORTS, open_run
 from netemb.runs.folder import APPLIED_FILES, TRAINED_FILES
+from netemb.runs.importing import Import
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
+from netemb.runs.split_files import SPLIT_FILES, split_files
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")]
 ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
+KnownOption = Annotated[float | None, typer.Option(help="All but this share of the labels are hidden.")]
+HoldOutFlag = Annotated[bool, typer.Option("--hold-out-links", help="15% of the links are hidden.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -49,11 +57,11 @@ def train(
     assignments: Annotated[list[str] | None, typer.Option("--set", help="A parameter, as name=value.")] = None,
     preset: Annotated[str | None, typer.Option(help="'paper' gives the paper's unit loss weights.")] = None,
     device: DeviceOption = "cpu",
-    known: Annotated[float | None, typer.Option(help="Hide all but this share of the labels.")] = None,
+    known: KnownOption = None,
     predict_column: Annotated[str | None, typer.Option(help="Take the classes from this node column.")] = None,
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     add_label: Annotated[list[str] | None, typer.Option(help="Show it this label too, as NODE=CLASS.")] = None,
-    hold_out_links: Annotated[bool, typer.Option("--hold-out-links", help="Hide 15% of the links.")] = False,
+    hold_out_links: HoldOutFlag = False,
     jobs: Annotated[int, typer.Option(min=1, help="The threads that scoring may use.")] = 1,
     force: ForceFlag = False,
 ) -> None:
@@ -87,6 +95,61 @@ def apply(
     destination = Destination(out, APPLIED_FILES, inputs, force)
     later = given.read_and_warn(reading)
     destination.deliver(*applying.apply(earlier.result, earlier.network, later, given.source))
+
+
+@app.command("import", context_settings={"allow_extra_args": True})
+@takes_network
+def import_embedding(
+    given: Input,
+    context: typer.Context,
+    embedding: Annotated[list[Path], typer.Option(help="A table, word2vec text, .npy or .npz. Several are seeds.")],
+    name: Annotated[str | None, typer.Option(help="What to call the model. By default, the file's name.")] = None,
+    seed: Annotated[int | None, typer.Option(help="The first file's seed, and that of its split.")] = None,
+    known: KnownOption = None,
+    hold_out_links: HoldOutFlag = False,
+    order: Annotated[str | None, typer.Option(help="Of rows without names: network or sorted.")] = None,
+    similarity: Annotated[str, typer.Option(help="What ranks held-out links: cosine or dot.")] = "cosine",
+    out: Annotated[Path | None, typer.Option(help="A folder for the run, if there is one file.")] = None,
+    force: ForceFlag = False,
+) -> None:
+    """Score an embedding that was made elsewhere, and store it as a run.
+
+    If it was trained on what 'netemb split' wrote, give the same --known, --hold-out-links and --seed.
+    """
+    paths = [*embedding, *map(Path, context.args)]
+    if out and len(paths) > 1:
+        raise InputError("A folder holds one run. Leave out --out, or import one file at a time with --seed.")
+    destination, files = Destination(out, TRAINED_FILES, [*given.source.files, *paths], force), [*map(File.at, paths)]
+    wanted = Import(files, name, Split(known, hold_out_links), seed, order, similarity)
+    network = given.read_and_warn()
+    for result in wanted.runs(network, given.source):
+        destination.deliver(result, network)
+
+
+@app.command()
+@takes_network
+def split(
+    given: Input,
+    out: Annotated[Path, typer.Option(help="A folder for links.csv, nodes.csv and what is held out.")],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    known: KnownOption = None,
+    hold_out_links: HoldOutFlag = False,
+    force: ForceFlag = False,
+) -> None:
+    """Write what a model may see, for one from outside to train on. Then import its embedding."""
+    if known is None and not hold_out_links:
+        raise InputError("Say what to hold out: give --hold-out-links, or --known with a share such as 0.1.")
+    for name in SPLIT_FILES:
+        check_output(out / name, given.source.files)
+        if (out / name).exists() and not force:
+            raise InputError(f"{out} holds {name} already. Choose another folder, or give --force to overwrite.")
+    files = split_files(given.read_and_warn(), Split(known, hold_out_links), seed)
+    with atomic_folder(out, SPLIT_FILES) as draft:
+        for name, content in files.items():
+            with atomic_file(draft / name) as file:
+                file.write(content)
+    flags = f"--seed {seed}" + f" --known {known}" * bool(known) + " --hold-out-links" * hold_out_links
+    print(f"Wrote {', '.join(files)} to {out}. Keep the held-out ones from the model.\nThen import with: {flags}")
 
 
 @app.command()

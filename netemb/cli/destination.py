@@ -29,7 +29,6 @@ class Destination:
 
     def deliver(self, result: Result, network: Network) -> None:
         folder, record = self.folder, result.record
-        verb = "applied" if record.spec.applied_from else "trained"
         try:
             Store().save(result, network)
         except StorageError as error:
@@ -40,7 +39,7 @@ class Destination:
                 check_folder(folder, self.files, self.inputs, self.force)
                 write_folder(result, network, folder)
         finally:
-            print(f"Run {record.id}: {record.title}, {verb} in {record.seconds:.1f} s")
+            print(f"Run {record.id}: {record.title}" + f", {record.timing}" * bool(record.timing))
             print(scores_text(record.scores, result.outputs.predictions))
             for line in decisions(result):
                 print(line)

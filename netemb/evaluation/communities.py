@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances_argmin
@@ -87,7 +88,7 @@ class _Space:
 
     @cached_property
     def _tree(self) -> np.ndarray:
-        tree = linkage(self.leaves, "ward")
+        tree = linkage(pdist(self.leaves), "ward")
         # Ranks for heights, or tied merges would leave some counts without a cut.
         tree[:, 2] = np.arange(1, len(tree) + 1)
         return tree

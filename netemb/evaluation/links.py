@@ -11,17 +11,18 @@ from netemb.core.network import Network
 from netemb.evaluation.reconstruction import curve_ks, ranked_kinds, ranked_part, running_precision
 from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import HeldOutLinks
-from netemb.graph.pairs import are_linked, pair_count, top_common_neighbours, top_pairs
+from netemb.graph.pairs import are_linked, pair_count, top_common_neighbours, top_degree_products, top_pairs
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOutCurves:
-    """At each k, the precision of the model and of common neighbours; and that of chance."""
+    """At each k, the precision of the model and of two trivial rules; and that of chance."""
 
     ks: np.ndarray
     precision: np.ndarray
     common_neighbours: np.ndarray
     chance: float
+    degree_product: np.ndarray | None = None
 
 
 def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: HeldOutLinks) -> dict[str, Score]:
@@ -29,10 +30,14 @@ def held_out_scores(vectors: np.ndarray, rule: str, visible: Network, held_out: 
     first, second = np.vstack([held_out.links, held_out.non_links]).T
     is_link = np.arange(len(first)) < len(held_out.links)
     ours = np.einsum("ij,ij->i", vectors[first], vectors[second])
-    common = (visible.links[first] * visible.links[second]).sum(axis=1)
+    rules = {
+        "chance": np.zeros(len(first)),
+        "common neighbours": (visible.links[first] * visible.links[second]).sum(axis=1),
+        "degree product": visible.degrees[first].astype(float) * visible.degrees[second],
+    }
     method = f"{len(held_out.links):,} links hidden from training, against as many non-links, ranked by {rule}."
     return {
-        key: Score(float(measure(is_link, ours)), float(measure(is_link, common)), "common neighbours", method)
+        key: Score.against(measure(is_link, ours), {name: measure(is_link, by) for name, by in rules.items()}, method)
         for key, measure in (("auc", roc_auc_score), ("average_precision", average_precision_score))
     }
 
@@ -49,6 +54,6 @@ def held_out_precision(vectors: np.ndarray, visible: Network, held_out: HeldOutL
     def precision(pairs: np.ndarray) -> np.ndarray:
         return running_precision(are_linked(wanted, pairs[~are_linked(skipped, pairs)]), ks)
 
-    ours = precision(top_pairs(vectors[nodes], depth, ranked_kinds(visible, nodes)))
-    common = precision(top_common_neighbours(seen, depth))
-    return HeldOutCurves(ks, ours, common, wanted.nnz / (pair_count(visible.sides[nodes]) - skipped.nnz))
+    kinds, chance = ranked_kinds(visible, nodes), wanted.nnz / (pair_count(visible.sides[nodes]) - skipped.nnz)
+    ours, common = precision(top_pairs(vectors[nodes], depth, kinds)), precision(top_common_neighbours(seen, depth))
+    return HeldOutCurves(ks, ours, common, chance, precision(top_degree_products(visible.degrees[nodes], depth, kinds)))

@@ -7,26 +7,27 @@ import numpy as np
 from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
-from netemb.core.network import UNKNOWN, Network
+from netemb.core.network import UNKNOWN
 from netemb.evaluation import scores
 from netemb.evaluation.communities import STABILITY_SEEDS, Grouping, Regions, Search
+from netemb.evaluation.few_labels import OWN, REGRESSED, few_labels, regressed
 from netemb.evaluation.links import HeldOutCurves, held_out_precision, held_out_scores
-from netemb.evaluation.reconstruction import Reconstruction, reconstruct
+from netemb.evaluation.reconstruction import Reconstruction, ranked_nodes, reconstruct
 from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Parts
-from netemb.features.linear import linear_probabilities, standard_rows
 from netemb.graph.partitions import community_count, modularity
 from netemb.models.base import Model
-from netemb.models.outputs import Outputs, Predictions
+from netemb.models.outputs import Outputs
 
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    """Each node's predicted and true class, -1 where it was not scored."""
+    """Each node's predicted and true class, -1 where it was not scored. by_score: each classifier's predictions."""
 
     predicted: np.ndarray
     truth: np.ndarray
+    by_score: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -73,14 +74,10 @@ class _Scoring:
         if visible.labels is None or not (hidden != UNKNOWN).any() or self.parts.held_out:
             return
         if own := self.outputs.predictions:
-            self.scores |= scores.few_labels(own, hidden, "The model's own predictions")
+            self.scores |= few_labels(own, hidden, OWN, visible, not self.model.is_floor)
         elif self.outputs.embedding:
-            found = regressed(self.outputs.embedding.vectors, visible)
-            self.scores |= scores.few_labels(found, hidden, "Logistic regression on the embedding")
-        if own and self.model.rival and (floor := self.model.rival().fit(visible).outputs().predictions):
-            name = self.model.rival.title.lower()
-            for key, score in scores.few_labels(replace(floor, ranked=own.ranked), hidden, "").items():
-                self.scores[key] = replace(self.scores[key], floor=score.value, floor_name=name)
+            found = regressed(self.outputs.embedding.vectors, visible.labels, visible.classes)
+            self.scores |= few_labels(found, hidden, REGRESSED, visible)
 
     def self_check(self) -> None:
         if check := SelfCheck.of(self.outputs.predictions):
@@ -96,11 +93,11 @@ class _Scoring:
             return
         self.found.clusters = scores.clusters(vectors, len(np.unique(truth[truth != UNKNOWN])))
         if (labels := self.scored_labels) is not None:
-            accuracies, predicted = scores.classification(vectors, labels, self.n_jobs)
+            accuracies, by_score = scores.classification(vectors, labels, self.n_jobs, self.parts.visible.links)
             self.scores |= accuracies | scores.clustering(self.found.clusters, labels)
-            if self.outputs.predictions:
-                predicted = self.outputs.predictions.proba.argmax(axis=1)
-            self.found.classified = Classified(predicted, labels)
+            own = self.outputs.predictions
+            predicted = own.proba.argmax(axis=1) if own else by_score["linear_accuracy"]
+            self.found.classified = Classified(predicted, labels, by_score)
 
     def communities(self) -> None:
         """Not for a model that makes predictions, as its embedding has seen labels."""
@@ -120,6 +117,8 @@ class _Scoring:
             return
         self.found.communities = found
         source = f"{community_count(found.members):,} communities, found {where} without labels."
+        if own and own.told:
+            source += f" It was told to look for {own.told:,}."
         self.scores["modularity"] = scores.above_chance(
             modularity(self.parts.visible.adjacency, found.members),
             f"{source} The share of the links' weight inside them, less what the degrees alone would put there.",
@@ -130,22 +129,20 @@ class _Scoring:
             )
         if labels is not None:
             self.scores["ami"] = scores.against_labels(found.members, labels, source)
+            if own and own.told == len(self.parts.visible.classes):
+                self.scores |= scores.clustering(own.members, labels, "its own communities, told the number of classes")
             if own and own.block_rates is not None:
                 quality = modularity(self.parts.visible.adjacency, own.members)
                 source = f"The block model's {community_count(own.members):,} modules, of modularity {quality:.2f}."
                 self.scores["module_ami"] = scores.against_labels(own.members, labels, source)
 
     def reconstruction(self) -> None:
-        if self.outputs.embedding and (found := reconstruct(self.outputs.embedding.vectors, self.parts.visible)):
+        if not self.outputs.embedding:
+            return
+        visible = self.parts.visible
+        drawn = self.model.drawn_links(visible, ranked_nodes(visible.n_nodes), np.random.default_rng(0))
+        if found := reconstruct(self.outputs.embedding.vectors, visible, drawn):
             self.scores["reconstruction"], self.found.reconstruction = found.score, found
-
-
-def regressed(embedding: np.ndarray, visible: Network) -> Predictions:
-    """What a model that gives only an embedding is scored on, when some labels are hidden."""
-    assert visible.labels is not None
-    with threadpool_limits(1):
-        proba = linear_probabilities(standard_rows(embedding), visible.labels, len(visible.classes))
-    return Predictions(proba, visible.classes, visible.labels)
 
 
 def evaluate(

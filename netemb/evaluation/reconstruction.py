@@ -12,7 +12,7 @@ from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.core.sampling import sample, sample_note
 from netemb.evaluation.scores import Score
-from netemb.graph.pairs import are_linked, pair_count, top_pairs
+from netemb.graph.pairs import are_linked, pair_count, top_degree_products, top_pairs
 
 # Ranking takes time for every pair. A run ranks the pairs of a random sample past the first size.
 MAX_RANKED_NODES = 30_000
@@ -54,37 +54,71 @@ def curve_ks(largest: int) -> np.ndarray:
     return np.unique(np.geomspace(min(10, max(1, largest // 10)), largest, 40).round().astype(int))
 
 
+def ranked_nodes(n_nodes: int) -> np.ndarray:
+    return sample(n_nodes, MAX_RANKED_NODES)
+
+
 def ranked_part(adjacency: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
     """The nodes whose pairs a run ranks, and the links among them."""
-    nodes = sample(adjacency.shape[0], MAX_RANKED_NODES)
+    nodes = ranked_nodes(adjacency.shape[0])
     return nodes, adjacency[nodes][:, nodes]
 
 
 @dataclass(frozen=True)
 class Reconstruction:
-    """The graph of the top e pairs, e being the number of links: the same rule for every model."""
+    """The graph of the top e pairs, e being the number of links: the same rule for every model.
+
+    found: how many of each ranked node's links are in it. degree_product: that rule's precision at each k.
+    drawn_degrees: in a graph drawn from the model's own decoder.
+    """
 
     ks: np.ndarray
     precision: np.ndarray
     degrees: np.ndarray
     true_degrees: np.ndarray
     score: Score
+    found: np.ndarray | None = None
+    degree_product: np.ndarray | None = None
+    drawn_degrees: np.ndarray | None = None
 
 
-def reconstruct(embedding: np.ndarray, network: Network) -> Reconstruction | None:
-    """None where the ranked nodes share no link."""
+def ranked_pairs(embedding: np.ndarray, network: Network, k: int) -> np.ndarray:
+    """(k, 2): the top pairs by cosine, as places among the ranked nodes."""
+    nodes = ranked_nodes(network.n_nodes)
+    return top_pairs(normalize(embedding[nodes]), k, ranked_kinds(network, nodes))
+
+
+def chance_of_link(network: Network, n_links: int) -> float:
+    return n_links / pair_count(network.sides[ranked_nodes(network.n_nodes)])
+
+
+def reconstruct(embedding: np.ndarray, network: Network, drawn: np.ndarray | None = None) -> Reconstruction | None:
+    """None where the ranked nodes share no link. drawn: links among them, from the model's decoder."""
     nodes, adjacency = ranked_part(network.adjacency)
     n_links = adjacency.nnz // 2
     if not n_links:
         return None
-    ks = curve_ks(n_links)
-    pairs = top_pairs(normalize(embedding[nodes]), n_links, ranked_kinds(network, nodes))
-    precision = running_precision(are_linked(adjacency, pairs), ks)
+
+    def degrees(pairs: np.ndarray) -> np.ndarray:
+        return np.bincount(pairs.ravel(), minlength=len(nodes))
+
+    ks, pairs = curve_ks(n_links), ranked_pairs(embedding, network, n_links)
+    hits = are_linked(adjacency, pairs)
+    by_degree = top_degree_products(network.degrees[nodes], n_links, ranked_kinds(network, nodes))
+    precision, trivial = running_precision(hits, ks), running_precision(are_linked(adjacency, by_degree), ks)
     kinds = " of two kinds among" if network.is_two_sided else " of"
     method = (
         f"Pairs{kinds} {sample_note(len(nodes), network.n_nodes, 'nodes')} are ranked by cosine, and the top "
         f"{n_links:,} are checked against the links that the model trained on."
     )
-    score = Score(float(precision[-1]), n_links / pair_count(network.sides[nodes]), "chance", method)
-    degrees = np.bincount(pairs.ravel(), minlength=len(nodes))
-    return Reconstruction(ks, precision, degrees, np.diff(adjacency.indptr), score)
+    rules = {"chance": chance_of_link(network, n_links), "degree product": trivial[-1]}
+    return Reconstruction(
+        ks,
+        precision,
+        degrees(pairs),
+        np.diff(adjacency.indptr),
+        Score.against(precision[-1], rules, method),
+        degrees(pairs[hits]),
+        trivial,
+        None if drawn is None else degrees(drawn),
+    )

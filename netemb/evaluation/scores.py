@@ -1,11 +1,13 @@
 """The scoring protocol for nodes. Every score lies between 0 and 1, and comes with its floor and method."""
 
 import warnings
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 from sklearn.base import clone
@@ -14,11 +16,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
-from netemb.core.labels import class_sizes, only_class
+from netemb.core.labels import only_class
+from netemb.core.matrices import entry_rows
 from netemb.core.sampling import sample, sample_note
 from netemb.features.linear import linear_classifier, standard_rows
 from netemb.graph.partitions import agreement
-from netemb.models.outputs import Predictions
 
 FOLDS = 10
 # Past these sizes a random sample is scored, so that scoring never dwarfs training.
@@ -63,6 +65,18 @@ class Score:
     interval: tuple[float, float] | None = None
     floor_interval: tuple[float, float] | None = None
 
+    @classmethod
+    def against(cls, value: float, rules: Mapping[str, float], method: str) -> "Score":
+        """Its floor is the best of these trivial rules, by name; of equals, the first."""
+        name = max(rules, key=rules.__getitem__)
+        return cls(float(value), float(rules[name]), name, method)
+
+
+def mean_floor(scores: Sequence[Score]) -> tuple[float, str]:
+    """Over seeds, in per cent; and the rules that it came from."""
+    names = " or ".join(dict.fromkeys(score.floor_name for score in scores))
+    return float(100 * np.mean([score.floor for score in scores])), names
+
 
 def majority_share(labels: np.ndarray) -> float:
     return float(np.bincount(labels).max() / len(labels))
@@ -87,14 +101,44 @@ def cross_validated(classifier: Any, rows: np.ndarray, labels: np.ndarray, n_job
     return predicted
 
 
+def label_refusal(labels: np.ndarray | None) -> str | None:
+    """Why these labels, -1 where unknown, cannot score an embedding, if they cannot."""
+    sizes = np.zeros(1) if labels is None else np.bincount(labels[labels >= 0], minlength=1)
+    if (count := np.count_nonzero(sizes)) > MAX_CLASSES:
+        return f"It has {count:,} classes, and scoring takes up to {MAX_CLASSES}."
+    if count < 2:
+        return f"It has {'only one class' if count else 'no classes'} to score."
+    return "Each of its classes has only one node." if sizes.max() < 2 else None
+
+
 def can_score(labels: np.ndarray) -> bool:
-    """Whether these labels, -1 where unknown, have classes to tell apart and nodes to leave out."""
-    sizes = np.bincount(labels[labels >= 0], minlength=1)
-    return bool(2 <= np.count_nonzero(sizes) <= MAX_CLASSES and sizes.max() >= 2)
+    return label_refusal(labels) is None
 
 
-def classification(embedding: np.ndarray, labels: np.ndarray, n_jobs: int = 1) -> tuple[dict[str, Score], np.ndarray]:
-    """Linear and SVM accuracy, and the linear classifier's prediction per node (-1 where not scored)."""
+def neighbours_vote(links: sparse.csr_array, labels: np.ndarray) -> np.ndarray:
+    """Each node's commonest class among its neighbours in the other folds. Ties go to the larger class."""
+    classes, labels = np.unique(labels, return_inverse=True)
+    folds, rows = np.random.default_rng(0).permutation(len(labels)) % FOLDS, entry_rows(links).astype(np.int64)
+    cells = (rows * len(classes) + labels[links.indices])[folds[rows] != folds[links.indices]]
+    votes = np.bincount(cells, minlength=len(labels) * len(classes)).reshape(len(labels), -1)
+    return classes[(votes + np.bincount(labels) / (len(labels) + 1)).argmax(axis=1)]
+
+
+def accuracy(predicted: np.ndarray, labels: np.ndarray, links: sparse.csr_array | None, method: str) -> Score:
+    """On the nodes that have both a prediction and a label."""
+    nodes = np.flatnonzero((predicted >= 0) & (labels >= 0))
+    rules = {"majority class": majority_share(labels[nodes])}
+    if links is not None:
+        rules["neighbours' vote"] = float(
+            np.mean(neighbours_vote(links[nodes][:, nodes], labels[nodes]) == labels[nodes])
+        )
+    return Score.against(np.mean(predicted[nodes] == labels[nodes]), rules, method)
+
+
+def classification(
+    embedding: np.ndarray, labels: np.ndarray, n_jobs: int = 1, links: sparse.csr_array | None = None
+) -> tuple[dict[str, Score], dict[str, np.ndarray]]:
+    """Linear and SVM accuracy, and each classifier's prediction per node (-1 where not scored)."""
     rows, labelled = standard_rows(embedding), np.flatnonzero(labels >= 0)
     scores, predictions = {}, {}
     for key, name, classifier, limit in (
@@ -102,16 +146,14 @@ def classification(embedding: np.ndarray, labels: np.ndarray, n_jobs: int = 1) -
         ("svm_accuracy", "RBF SVM", SVC(C=10), MAX_SVM_NODES),
     ):
         nodes = labelled[sample(len(labelled), limit)]
-        predicted = predictions[key] = np.full(len(labels), -1)
+        predicted = predictions[key] = np.full(len(labels), -1, np.int32)
         predicted[nodes] = cross_validated(classifier, rows[nodes], labels[nodes], n_jobs)
-        scores[key] = Score(
-            float(np.mean(predicted[nodes] == labels[nodes])),
-            majority_share(labels[nodes]),
-            "majority class",
+        method = (
             f"{name} (C = 10), stratified cross-validation in up to {FOLDS} folds, "
-            f"on {sample_note(len(nodes), len(labelled), 'labelled nodes')}.",
+            f"on {sample_note(len(nodes), len(labelled), 'labelled nodes')}."
         )
-    return scores, predictions["linear_accuracy"]
+        scores[key] = accuracy(predicted, labels, links, method)
+    return scores, predictions
 
 
 def clusters(embedding: np.ndarray, count: int) -> np.ndarray:
@@ -129,16 +171,18 @@ def matched_accuracy(labels: np.ndarray, found: np.ndarray) -> float:
     return float(table[linear_sum_assignment(table, maximize=True)].sum() / len(labels))
 
 
-def clustering(found: np.ndarray, labels: np.ndarray) -> dict[str, Score]:
-    """The paper's protocol, for what `clusters` found when it was told the number of classes."""
+def clustering(found: np.ndarray, labels: np.ndarray, source: str | None = None) -> dict[str, Score]:
+    """The paper's protocol, for as many groups as there are classes. By default, those are from `clusters`."""
     fitted_on = sample_note(min(len(found), MAX_KMEANS_NODES), len(found), "nodes")
-    method = (
-        f"As in the NetVAE paper: k-means told the true number of classes, best of 10 starts, fitted on {fitted_on}"
-    )
+    source = source or f"k-means told the true number of classes, best of 10 starts, fitted on {fitted_on}"
     found, labels = found[labels >= 0], labels[labels >= 0]
-    shuffled = np.random.default_rng(0).permutation(found)
+    rules = {"chance": np.random.default_rng(0).permutation(found), "one cluster": np.zeros_like(found)}
     return {
-        key: Score(float(measure(labels, found)), float(measure(labels, shuffled)), "chance", f"{method}; {how}.")
+        key: Score.against(
+            measure(labels, found),
+            {name: measure(labels, rule) for name, rule in rules.items()},
+            f"As in the NetVAE paper: {source}; {how}.",
+        )
         for key, measure, how in (
             ("cluster_accuracy", matched_accuracy, "accuracy after matching clusters to classes"),
             ("nmi", metrics.normalized_mutual_info_score, "normalised mutual information with the classes"),
@@ -154,21 +198,3 @@ def above_chance(value: float, method: str) -> Score:
 def against_labels(members: np.ndarray, labels: np.ndarray, source: str) -> Score:
     method = f"{source} Adjusted mutual information with the classes, which corrects for the count."
     return above_chance(agreement(labels[labels >= 0], members[labels >= 0]), method)
-
-
-def few_labels(predictions: Predictions, hidden: np.ndarray, source: str) -> dict[str, Score]:
-    """Score them on the `hidden` labels alone, which are -1 elsewhere."""
-    nodes, proba, sought = np.flatnonzero(hidden >= 0), predictions.proba, predictions.sought_class
-    truth, sizes = hidden[nodes], class_sizes(predictions.seen, proba.shape[1])
-    method = f"{source} from {sizes.sum():,} known labels, scored on the {len(nodes):,} that it did not see."
-    scores = {}
-    guesses = (np.where(sizes > 0, proba[nodes], -1).argmax(axis=1), np.full(len(nodes), sizes.argmax()))
-    for average in ("micro", "macro"):
-        ours, floor = (float(metrics.f1_score(truth, guess, average=average)) for guess in guesses)
-        scores[f"{average}_f1"] = Score(ours, floor, "majority class", method)
-    if sought is not None and 0 < (wanted := truth == sought).mean() < 1:
-        ranking = proba[nodes, sought]
-        scores["roc_auc"] = Score(float(metrics.roc_auc_score(wanted, ranking)), 0.5, "chance", method)
-        precision = float(metrics.average_precision_score(wanted, ranking))
-        scores["average_precision"] = Score(precision, float(wanted.mean()), "chance", method)
-    return scores

@@ -17,7 +17,7 @@ from netemb.graph.growth import Growth
 
 # Columns of numbers, and of any other kind, that are taken one by one. The rest enter through an SVD.
 MAX_NUMBERS, MAX_OTHERS = 256, 64
-POSITION_DIMENSION, POSITION_STEPS = 16, 4
+CONTENT_DIMENSION, POSITION_DIMENSION, POSITION_STEPS = 48, 16, 4
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,11 @@ def profile_width(network: Network) -> int:
     """At most."""
     plain = len(plain_attributes(network.blocks))
     scopes, statistics = (5, 12) if network.directed else (3, 6)
-    return (plain + 48 * (plain < network.n_attributes)) * scopes + statistics * (scopes + 2) + POSITION_DIMENSION
+    return (
+        (plain + CONTENT_DIMENSION * (plain < network.n_attributes)) * scopes
+        + statistics * (scopes + 2)
+        + POSITION_DIMENSION
+    )
 
 
 def plain_attributes(blocks: Sequence[Block]) -> list[Column]:

@@ -32,7 +32,7 @@ class _Leaders:
     """A running top k. No pair that scores under `threshold` can enter it."""
 
     def __init__(self, k: int) -> None:
-        self.k, self.threshold = k, -np.inf
+        self.k, self.threshold, self.held = k, -np.inf, 0
         self.pairs: list[np.ndarray] = []
         self.scores: list[np.ndarray] = []
 
@@ -40,7 +40,8 @@ class _Leaders:
         upper = rows < columns
         self.pairs.append(np.column_stack([rows[upper], columns[upper]]))
         self.scores.append(scores[upper])
-        if sum(map(len, self.scores)) > 2 * self.k:
+        self.held += len(self.scores[-1])
+        if self.held > 2 * self.k:
             self._prune()
 
     def _prune(self) -> None:
@@ -51,7 +52,7 @@ class _Leaders:
             places = self.k - len(above)
             kept = np.concatenate([above, tied[np.argpartition(tie_order(pairs[tied]), places - 1)[:places]]])
             pairs, scores = pairs.take(kept, axis=0), scores[kept]
-        self.pairs, self.scores = [pairs], [scores]
+        self.pairs, self.scores, self.held = [pairs], [scores], len(scores)
 
     def ranked(self) -> np.ndarray:
         self._prune()
@@ -76,6 +77,20 @@ def top_pairs(vectors: np.ndarray, k: int, kinds: np.ndarray | None = None) -> n
         places = np.flatnonzero(wanted)
         rows, columns = np.divmod(places.astype(np.int32), scores.shape[1])
         leaders.offer(rows + top, columns + left, scores.take(places))
+    return leaders.ranked()
+
+
+def top_degree_products(degrees: np.ndarray, k: int, kinds: np.ndarray | None = None) -> np.ndarray:
+    """`top_pairs` for one column of counts. With the nodes sorted, a row of pairs need only be read so far."""
+    order = np.lexsort((np.random.default_rng(0).random(len(degrees)), -degrees))
+    is_first = np.ones(len(order), bool) if kinds is None else kinds[order] == np.bincount(kinds).argmin()
+    leaders, second = _Leaders(k), order[~is_first]
+    for at, node in enumerate(order[is_first]):
+        others = (order[at + 1 :] if kinds is None else second)[: k // (at + 1) + 1]
+        scores = degrees[others] * float(degrees[node])
+        if not (high := scores > leaders.threshold).any():
+            break
+        leaders.offer(np.minimum(others[high], node), np.maximum(others[high], node), scores[high])
     return leaders.ranked()
 
 

@@ -43,8 +43,8 @@ class Model(BaseEstimator):
     One that can take new nodes names a dataclass as `State`, leaves one in `state_`, and implements `_apply`.
     """
 
-    title: ClassVar[str]
-    summary: ClassVar[str]
+    title: ClassVar[str] = "Model"
+    summary: ClassVar[str] = ""
     # Raise it with any change that moves the model's results, so that older runs are neither reused nor averaged in.
     revision: ClassVar[int] = 1
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
@@ -52,8 +52,8 @@ class Model(BaseEstimator):
     uses_labels: ClassVar[bool] = False
     reads_negative_links: ClassVar[bool] = False
     link_rule: ClassVar[str] = "cosine similarity"
-    # A simple model whose scores are the floor for this one's predictions.
-    rival: ClassVar["type[Model] | None"] = None
+    # Whether it is one of the trivial rules that predictions are set against.
+    is_floor: ClassVar[bool] = False
     State: ClassVar[type | None] = None
     # Heavy modules that `fit` imports, so that forms and flags can read the parameters without them.
     libraries: ClassVar[tuple[str, ...]] = ()
@@ -61,6 +61,10 @@ class Model(BaseEstimator):
     random_state: int | None = 0
     if TYPE_CHECKING:
         state_: Any = field(init=False)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.title = vars(cls).get("title", cls.__name__)
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:
@@ -121,6 +125,10 @@ class Model(BaseEstimator):
 
     def refusal(self, network: Network) -> str | None:
         """Why this model cannot run on the network, if it cannot."""
+        return self.data_refusal(network) or self.machine_refusal(network)
+
+    def data_refusal(self, network: Network) -> str | None:
+        """Why it could not on any computer."""
         if self.node_limit and network.n_nodes > self.node_limit:
             return (
                 f"{self.title} scores every pair of nodes, so it takes at most {self.node_limit:,} nodes. "
@@ -132,7 +140,7 @@ class Model(BaseEstimator):
             return f"{self.title} learns from positive links, and every link of this network is negative."
         if self.uses_labels and not len(network.known):
             return f"{self.title} needs at least one known label, and this network has no known labels."
-        return self.machine_refusal(network)
+        return None
 
     def memory(self, network: Network) -> int:
         """An estimate of the process's peak, in bytes, while this model is fitted to the network and scored."""
@@ -211,6 +219,10 @@ class Model(BaseEstimator):
         with threadpool_limits(1):
             embedding = work(np.random.default_rng(self.random_state))
         if embedding is not None:
+            if (embedding := np.asarray(embedding)).ndim != 2 or len(embedding) != network.n_nodes:
+                raise TrainingError(
+                    f"{self.title} must give a row for each of the {network.n_nodes:,} nodes, not {embedding.shape}."
+                )
             if not np.isfinite(embedding).all():
                 raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
             self.embedding_ = embedding.astype(np.float32, copy=False)
@@ -230,6 +242,10 @@ class Model(BaseEstimator):
     def link_vectors(self) -> np.ndarray:
         """Rows whose dot products rank pairs as links, by the rule that `link_rule` names."""
         return normalize(self.embedding_)
+
+    def drawn_links(self, network: Network, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray | None:
+        """(e, 2) places among the nodes: links drawn from the model's own decoder, where it has one that can."""
+        return None
 
     def outputs(self) -> Outputs:
         return Outputs(Embedding(self.embedding_) if hasattr(self, "embedding_") else None)

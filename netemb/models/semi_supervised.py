@@ -21,13 +21,13 @@ class SemiSupervisedModel(Model):
     if TYPE_CHECKING:
         proba_: np.ndarray = field(init=False)
 
-    def refusal(self, network: Network) -> str | None:
+    def data_refusal(self, network: Network) -> str | None:
         if network.n_nodes * len(network.classes) > MAX_CELLS:
             return (
                 f"{len(network.classes):,} classes are too many for {network.n_nodes:,} nodes: {self.title} takes "
                 f"up to {MAX_CELLS // network.n_nodes:,}. Is the class column an identifier?"
             )
-        return super().refusal(network)
+        return super().data_refusal(network)
 
     def outputs(self) -> Outputs:
         return replace(super().outputs(), predictions=Predictions(self.proba_, self.classes_, self.seen_labels_))

@@ -29,10 +29,10 @@ class TraceableModel(SemiSupervisedModel):
     def choices(self, name: str, network: Network) -> tuple[str, ...]:
         return ("", *network.classes) if name == "ranked_class" else super().choices(name, network)
 
-    def refusal(self, network: Network) -> str | None:
+    def data_refusal(self, network: Network) -> str | None:
         if self.ranked_class and len(network.known) and self._ranked(network) is None:
             return f"No known node has the class {self.ranked_class!r}, so nothing can be ranked by it."
-        return super().refusal(network)
+        return super().data_refusal(network)
 
     def _ranked(self, network: Network) -> int | None:
         assert network.labels is not None

@@ -1,7 +1,9 @@
 """Runs from Python: train one, or open a stored one, and then explain, apply or export it."""
 
 import os
+import warnings
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from netemb.core.errors import InputError, unknown
+from netemb.core.errors import InputError, InputWarning, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
 from netemb.datasets.loading import is_name, read_and_warn
@@ -21,28 +23,33 @@ from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Split
 from netemb.io.exports import formats as exports
 from netemb.io.exports.tables import spreadsheet_csv
+from netemb.io.readers.content import File
+from netemb.io.readers.joining import IN_ORDER
 from netemb.io.readers.options import ReadOptions
 from netemb.maps.cache import map_now
 from netemb.maps.projections import MAX_FITTED
-from netemb.models import DEFAULT_MODEL, model_class
+from netemb.models import DEFAULT_MODEL, MODELS, model_class
 from netemb.models.base import Model
 from netemb.models.outputs import Predictions
 from netemb.models.outputs.explainer import Explainer
 from netemb.models.outputs.traces import Trace
+from netemb.models.outside import OWN, edition_of, outside_key, own_settings
 from netemb.runs.applying import apply, fitted_model
 from netemb.runs.changes import Changes
 from netemb.runs.communities import RunCommunities, decisions
 from netemb.runs.exporting import RunExporter
 from netemb.runs.folder import RUN_FILES, read_folder
+from netemb.runs.importing import Import
 from netemb.runs.predictions import explainer, named, own_links, scored_predictions, trace_table
 from netemb.runs.report import case_report
 from netemb.runs.result import Result, Source
 from netemb.runs.reviewing import reviewed_spec
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
+from netemb.runs.split_files import zipped_splits
 from netemb.runs.store import Store
 
-EXPORTS = (*exports.FORMATS, "trace", "report")
+EXPORTS = (*exports.FORMATS, "trace", "report", "split")
 
 
 @dataclass(frozen=True)
@@ -195,6 +202,11 @@ class Run:
                 spreadsheet_csv(trace_table(self.explain(node, exact=True), self.network)),
                 exports.TRACE_NAMES,
             )
+        elif format == "split":
+            spec = self.result.record.spec
+            if spec.applied_from and spec.split != Split():
+                raise InputError("An applied run has no split of its own. Export that of the run that it came from.")
+            content, names = zipped_splits(self.network, spec.split, [spec.seed]), "Names are exact."
         elif format == "report":
             content, names = (
                 case_report(self.result, self.network, self.explain(node, exact=True), self.importances),
@@ -215,7 +227,7 @@ class Run:
 
 def train(
     network: Any,
-    model: str = DEFAULT_MODEL,
+    model: str | type[Model] | Model = DEFAULT_MODEL,
     seed: int | None = None,
     known: float | None = None,
     hold_out_links: bool = False,
@@ -225,7 +237,8 @@ def train(
 ) -> Run:
     """Train and score a model on a Network, or on anything that `load` takes.
 
-    model: a key of MODELS, whose settings are `parameters`. seed: 0 by default.
+    model: a key of MODELS, or a Model or its class, which may be your own. `parameters` are its settings.
+    seed: 0 by default.
     known: the share of the labels that the model may see. hold_out_links: whether to hide 15% of the links.
     n_jobs: the threads that scoring may use. It changes no result.
 
@@ -234,9 +247,58 @@ def train(
     seeds: set[Any] = {seed, parameters.pop("random_state", None)} - {None}
     if len(seeds) > 1:
         raise InputError("seed and random_state are one setting. Give one of them.")
-    given, whole, source = _prepared(model_class(model)(**parameters), network, None, {})
-    spec = Spec.of(whole, model, given.settings(), Split(known, hold_out_links), seeds.pop() if seeds else 0)
-    return Run(run(spec, whole, source, n_jobs=n_jobs), whole, _paths(network))
+    if isinstance(model, Model):
+        seeds, made = seeds or {model.random_state} - {None}, copy(model).set_params(**parameters)
+    elif isinstance(model, str) or (isinstance(model, type) and issubclass(model, Model)):
+        made = (model_class(model) if isinstance(model, str) else model)(**parameters)
+    else:
+        raise InputError(f"model must be a key such as 'netvae', or a subclass of netemb.Model, not {model!r}.")
+    given, whole, source = _prepared(made, network, None, {})
+    seed, split = seeds.pop() if seeds else 0, Split(known, hold_out_links)
+    if key := next((key for key, kind in MODELS.items() if kind is type(given)), None):
+        spec, outside = Spec.of(whole, key, given.settings(), split, seed), None
+    else:
+        outside, given.random_state = given, seed
+        key, settings = outside_key(OWN, given.title), tuple(sorted(own_settings(given).items()))
+        spec = Spec(whole.hash, key, settings, split, int(seed), 1, edition=edition_of(type(given)))
+    return Run(run(spec, whole, source, n_jobs=n_jobs, outside=outside), whole, _paths(network))
+
+
+def import_run(
+    network: Any,
+    embedding: Any,
+    name: str | None = None,
+    seed: int | None = None,
+    known: float | None = None,
+    hold_out_links: bool = False,
+    *,
+    order: str | None = None,
+    similarity: str = "cosine",
+) -> Any:
+    """A scored Run from an embedding that was made elsewhere; or from a list of them, a list of Runs, one a seed.
+
+    embedding: a table, word2vec text, .npy or .npz file; an array, a DataFrame or a dict. It is joined by name.
+    known, hold_out_links, seed: those of the `split` that it was trained on.
+    order: of rows without names: "network" or "sorted". similarity: what ranks held-out links: "cosine" or "dot".
+
+    >>> netemb.import_run("karate", "vectors.csv", name="mine").save()
+    """
+    several = isinstance(embedding, list | tuple) and all(
+        isinstance(item, str | os.PathLike | Mapping) or getattr(item, "ndim", 0) == 2 for item in embedding
+    )
+    given = [*embedding] if several else [embedding]
+    items = [File.at(*_paths(item)) if _paths(item) else item for item in given]
+    wanted = Import(items, name, Split(known, hold_out_links), seed, order, similarity)
+    whole, source = _prepared(Model(), network, None, {})[1:]
+    runs = [Run(result, whole, _paths(network, *given)) for result in wanted.runs(whole, source)]
+    if notes := [*dict.fromkeys(note for found in runs for note in found.result.outputs.notes if note not in IN_ORDER)]:
+        warnings.warn("\n".join(notes), InputWarning, stacklevel=2)
+    return runs if several else runs[0]
+
+
+def split(network: Any, seed: int = 0, known: float | None = None, hold_out_links: bool = False) -> Network:
+    """What `train` shows a model for these arguments. Train your own on it, and give `import_run` the same ones."""
+    return Split(known, hold_out_links).apply(_prepared(Model(), network, None, {})[1], seed).visible
 
 
 def _prepared(

@@ -7,8 +7,8 @@ from netemb.runs.spec import setting_text
 
 
 def repeat_command(record: Record) -> str | None:
-    """Quoted for a POSIX shell. None where the network came from a Python object."""
-    if not record.source.arguments:
+    """Quoted for a POSIX shell. None where the network came from a Python object, or the model from outside."""
+    if not record.source.arguments or record.spec.origin:
         return None
     if record.spec.applied_from:
         words = ["netemb", "apply", record.spec.applied_from, *record.source.arguments]

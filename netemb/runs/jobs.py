@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from netemb.core.errors import AmbiguousInput, InputError
 from netemb.core.network import Network
 from netemb.core.sampling import sample
 from netemb.jobs.worker import SAVING, Job
 from netemb.maps.projections import aligned, project
 from netemb.models.base import Step
 from netemb.runs.applying import apply, fitted_model
+from netemb.runs.importing import Import
 from netemb.runs.result import Record, Source
 from netemb.runs.runner import run
 from netemb.runs.spec import Spec
@@ -79,3 +81,26 @@ class ApplyingJob(Job):
 
     def release(self) -> None:
         self.read = None
+
+
+class ImportingJob(Job):
+    """run_ids: of the seeds that are stored."""
+
+    def __init__(self, wanted: Import, network: Network, source: Source, store: Store) -> None:
+        super().__init__(f"import-{id(wanted)}", f"{wanted.title} on {source.name}")
+        self.given: tuple[Import, Network] | None = wanted, network
+        self.source, self.store, self.run_ids = source, store, list[str]()
+
+    def work(self) -> None:
+        assert self.given is not None
+        (wanted, network), self.stage = self.given, "Scoring"
+        try:
+            for result in wanted.runs(network, self.source, self.checkpoint):
+                self.store.save_or_hold(result, network)
+                self.run_ids.append(result.record.id)
+                self.done = len(self.run_ids) / len(wanted.embeddings)
+        except AmbiguousInput as error:
+            raise InputError(f"{error.doubt} Choose the order of its rows.") from error
+
+    def release(self) -> None:
+        self.given = None

@@ -10,7 +10,7 @@ from netemb.core.edges import EdgeList
 from netemb.core.errors import InputError
 from netemb.core.labels import labelled_by_column
 from netemb.core.network import Network
-from netemb.evaluation.protocol import regressed
+from netemb.evaluation.few_labels import regressed
 from netemb.models import model_class
 from netemb.models.outputs import Predictions
 from netemb.models.outputs.explainer import NO_TRACE, Explainer
@@ -47,7 +47,8 @@ def scored_predictions(result: Result, network: Network) -> tuple[Predictions, n
     if result.outputs.predictions or not result.record.has("predictions"):
         return result.predictions, result.evaluation.hidden_labels
     parts = result.record.spec.split.apply(network, result.record.spec.seed)
-    return regressed(result.embedding, parts.visible), parts.hidden_labels
+    assert parts.visible.labels is not None
+    return regressed(result.embedding, parts.visible.labels, parts.visible.classes), parts.hidden_labels
 
 
 def predictions(found: Predictions, hidden: np.ndarray | None, network: Network) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from netemb.evaluation.protocol import Evaluation
 from netemb.evaluation.scores import Score
 from netemb.features.schema import Schema
 from netemb.models.outputs import Outputs, Predictions
+from netemb.models.outside import IMPORTED
 from netemb.runs.changes import Changes
 from netemb.runs.spec import Spec
 
@@ -56,6 +57,15 @@ class Record:
     @property
     def title(self) -> str:
         return f"{self.spec.title}, seed {self.spec.seed}"
+
+    @property
+    def timing(self) -> str:
+        """Nothing is known of how long an imported run took."""
+        return (
+            ""
+            if self.spec.origin == IMPORTED
+            else f"{'applied' if self.spec.applied_from else 'trained'} in {self.seconds:.1f} s"
+        )
 
     def has(self, output: str | None) -> bool:
         """Whether that output can be exported. Predictions can wherever the run was scored on some."""

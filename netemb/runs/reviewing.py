@@ -25,6 +25,8 @@ def reviewed_spec(result: Result, network: Network, marks: Mapping[str, str]) ->
     if not isinstance(marks, Mapping) or any(label is None for label in marks.values()):
         raise InputError("Give the labels as a dict from each node's name to its class.")
     spec, found = result.record.spec, result.predictions
+    if spec.origin:
+        raise InputError(f"{spec.title} was made outside netemb, so it cannot be trained again here.")
     split, rules = spec.split, model_class(spec.model).parameters()
     parameters = {name: value for name, value in spec.parameters if name in rules}
     # A few cleared nodes are no sample of the rest: set against them alone, nearly every node would be flagged.

@@ -32,6 +32,6 @@ def read_record(path: Path) -> Record:
 
 def _record(data: dict[str, Any], path: Path) -> Record:
     record = Record.from_json(data)
-    if record.spec.model not in MODELS:
+    if record.spec.model not in MODELS and not record.spec.origin:
         raise StorageError(f"{path.name} is a run of {record.spec.model!r}. Upgrade netemb to open it.")
     return record

@@ -11,6 +11,7 @@ from importlib.metadata import version
 
 import numpy as np
 
+from netemb.core.errors import TrainingError
 from netemb.core.network import Network
 from netemb.evaluation.communities import Regions
 from netemb.evaluation.protocol import evaluate
@@ -30,9 +31,19 @@ def library_versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def run(spec: Spec, network: Network, source: Source, listener: Listener = lambda _: None, n_jobs: int = 1) -> Result:
-    """Split, fit and score. The listener hears each training step, and Step(1) between scoring stages."""
-    assert spec.can_be_trained
+def run(
+    spec: Spec,
+    network: Network,
+    source: Source,
+    listener: Listener = lambda _: None,
+    n_jobs: int = 1,
+    outside: Model | None = None,
+) -> Result:
+    """Split, fit and score. The listener hears each training step, and Step(1) between scoring stages.
+
+    outside: the model, where it is not one of netemb's.
+    """
+    assert spec.can_be_trained or outside
     losses = defaultdict(list)
 
     def remember(step: Step) -> None:
@@ -42,14 +53,14 @@ def run(spec: Spec, network: Network, source: Source, listener: Listener = lambd
 
     Parameter(int, "", 1, MAX_JOBS).checked("n_jobs", n_jobs)
     parts = spec.split.apply(network, spec.seed)
-    model = spec.build()
+    model = outside or spec.build()
     model.load_libraries()
     start = time.perf_counter()
     model.fit(parts.visible, listener=remember)
     result = scored(spec, source, model, parts, time.perf_counter() - start, lambda: listener(Step(1)), n_jobs)
 
     fitted, (reads_attributes, layers) = None, model.inputs(parts.visible)
-    if not model.apply_refusal():
+    if not (outside or model.apply_refusal()):
         schema = Schema.of(parts.visible.blocks if reads_attributes else [])
         fitted = Fitted(network.reading, schema, layers, model.state_)
     return replace(result, losses={name: np.array(row, np.float32) for name, row in losses.items()}, fitted=fitted)
@@ -65,7 +76,10 @@ def scored(
     n_jobs: int = 1,
     regions: Regions | None = None,
 ) -> Result:
-    outputs = model.outputs()
+    if not (outputs := model.outputs()).present:
+        raise TrainingError(
+            f"{model.title} gave nothing. Its _fit must return the embedding, or its outputs something."
+        )
     scores, evaluation = evaluate(model, outputs, parts, checkpoint, n_jobs, regions)
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
     record = Record(spec.id, spec, source, scores, outputs.present, seconds, created, library_versions())

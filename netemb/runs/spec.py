@@ -3,15 +3,16 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 from netemb.core.errors import unknown
 from netemb.core.network import Network
 from netemb.evaluation.splits import Split
-from netemb.models import model_class
+from netemb.models import MODELS, model_class
 from netemb.models.base import Model
+from netemb.models.outside import is_outside
 
 
 def _frozen(value: Any) -> Any:
@@ -24,6 +25,8 @@ class Spec:
     """network: its content hash. parameters: all of them, so that a changed default makes a new run.
 
     revision: of the model's algorithm. applied_from: the run whose fitted model this one took, instead of training.
+    Of a model from outside, edition: a digest of its code, or of the files that were imported together; and
+    content: one of this seed's vectors.
     """
 
     network: str
@@ -33,6 +36,8 @@ class Spec:
     seed: int
     revision: int
     applied_from: str | None = None
+    edition: str = ""
+    content: str = ""
 
     @classmethod
     def of(
@@ -44,6 +49,8 @@ class Spec:
         seed: int = 0,
     ) -> "Spec":
         """A checked spec, with defaults for what is not given. The network can be its hash."""
+        if is_outside(model):
+            raise unknown("model", model, MODELS)
         kind = model_class(model)
         for name in (parameters or {}).keys() - kind.parameters().keys():
             raise unknown(f"{kind.title} parameter", name, kind.parameters())
@@ -61,12 +68,23 @@ class Spec:
     def from_json(cls, data: Mapping[str, Any]) -> "Spec":
         parameters = tuple((name, _frozen(value)) for name, value in data["parameters"].items())
         split = Split(**{name: _frozen(value) for name, value in data["split"].items()})
-        return cls(
-            data["network"], data["model"], parameters, split, data["seed"], data["revision"], data["applied_from"]
-        )
+        known: dict[str, Any] = {item.name: data[item.name] for item in fields(cls) if item.name in data}
+        return replace(cls(**known), parameters=parameters, split=split)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"parameters": dict(self.parameters)}
+        return {name: value for name, value in asdict(self).items() if value != ""} | {
+            "parameters": dict(self.parameters)
+        }
+
+    @property
+    def recipe(self) -> "Spec":
+        """What it shares with its other seeds."""
+        return replace(self, seed=0, content="")
+
+    @property
+    def origin(self) -> str | None:
+        """Of a model from outside: how it came in."""
+        return self.model.partition(":")[0] if is_outside(self.model) else None
 
     @cached_property
     def id(self) -> str:
@@ -79,21 +97,21 @@ class Spec:
 
     @property
     def can_be_trained(self) -> bool:
-        return self.is_current and self.applied_from is None
+        return self.is_current and self.applied_from is None and not self.origin
 
     def build(self) -> Model:
-        return model_class(self.model)(**dict(self.parameters), random_state=self.seed)
+        return model_class(self.model)(**{} if self.origin else dict(self.parameters), random_state=self.seed)
 
     @property
     def changes(self) -> dict[str, Any]:
         """The parameters that differ from today's defaults."""
         defaults = model_class(self.model)().settings()
-        return {name: value for name, value in self.parameters if defaults.get(name) != value}
+        return {name: value for name, value in self.parameters if name not in defaults or defaults[name] != value}
 
     @property
     def notes(self) -> list[str]:
         """Whatever is unusual about the run, apart from its seed."""
-        kind, changes, notes = model_class(self.model), self.changes, []
+        kind, changes, notes = model_class(self.model), self.changes, [self.origin] if self.origin else []
         if preset := kind.preset_of(dict(self.parameters)):
             changes = {name: value for name, value in changes.items() if name not in kind.presets[preset]}
             notes.append(f"{preset} preset")

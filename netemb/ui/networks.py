@@ -77,7 +77,7 @@ def _hash_of(name: str) -> str | None:
     return _catalogue_hashes.get(name) if name in CATALOGUE else kept_hash(name)
 
 
-def _options() -> dict[str, Source]:
+def choices() -> dict[str, Source]:
     """By name; and by hash, the networks that only their runs remember, as their names are gone or taken."""
     names = network_names()
     options = {name: Source.named(name) for name in names}
@@ -86,6 +86,10 @@ def _options() -> dict[str, Source]:
         if name not in names or _hash_of(name) not in (None, network) or network == place.here().network:
             options.setdefault(network, record.source)
     return options
+
+
+def labels(options: dict[str, Source]) -> dict[str, str]:
+    return {key: key if key == source.name else f"{key[:6]} · {source.name}" for key, source in options.items()}
 
 
 def key_of(record: Record) -> str:
@@ -116,7 +120,7 @@ def pick_network(slot: Any, usual: str | None = None) -> OpenNetwork | None:
     with st.spinner("Reading the network"):
         if record := services.record(place.here().run):
             place.pin(network=key_of(record))
-    options = _options()
+    options = choices()
     key = place.here().network or usual or next(iter(options))
     opened = None
     if key not in options:
@@ -126,9 +130,8 @@ def pick_network(slot: Any, usual: str | None = None) -> OpenNetwork | None:
         with text.errors_shown():
             opened = open_network(key, options[key])
     # Reading it may have shown that some runs are of an earlier version.
-    labels = {key: key if key == source.name else f"{key[:6]} · {source.name}" for key, source in _options().items()}
     with slot:
-        controls.select("network", "Network", labels, key, _move)
+        controls.select("network", "Network", labels(choices()), key, _move)
     return opened
 
 
@@ -141,7 +144,7 @@ def show_facts(opened: OpenNetwork) -> None:
     if network.edge_list and network.directed:
         facts.append(("directed links", f"{len(network.edge_list.ends):,}"))
     if network.n_negative:
-        facts.append(("negative, which only the influence model reads", f"{network.n_negative:,}"))
+        facts.append(("negative, which most models leave out", f"{network.n_negative:,}"))
     facts.append(("attributes", f"{network.n_attributes:,}" if network.n_attributes else "no"))
     facts.append(("classes", f"{len(network.classes):,}" if network.classes else "no"))
     if network.homophily is not None:

@@ -9,7 +9,7 @@ from netemb.figures.maps import Panel
 from netemb.jobs.worker import Job
 from netemb.maps.cache import Map
 from netemb.maps.projections import MAX_FITTED
-from netemb.models import MODELS
+from netemb.models import model_class
 from netemb.models.collapse import collapse
 from netemb.runs.result import Record, Result
 from netemb.ui import controls, progress, services, text
@@ -32,7 +32,7 @@ def panel(result: Result, found: Map, title: str) -> Panel:
 
 
 def _collapse(result: Result, network: Network) -> str | None:
-    can_diverge = result.outputs.embedding and MODELS[result.record.spec.model].can_diverge()
+    can_diverge = result.outputs.embedding and model_class(result.record.spec.model).can_diverge()
     return collapse(result.embedding, network.without_negative_links()) if can_diverge else None
 
 

@@ -1,6 +1,5 @@
 """The Runs page: every stored run, to open, export, repeat, apply or delete."""
 
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -9,15 +8,17 @@ import streamlit as st
 
 from netemb.core.network import Network
 from netemb.evaluation.scores import TITLES
+from netemb.evaluation.splits import Split
 from netemb.io.exports.formats import FORMATS
 from netemb.jobs.worker import Job
 from netemb.maps.projections import MAX_FITTED
+from netemb.models import DEFAULT_MODEL
 from netemb.runs.command import repeat_command
 from netemb.runs.exporting import RunExporter
 from netemb.runs.names import run_names
 from netemb.runs.result import Record
 from netemb.runs.spec import setting_text
-from netemb.ui import applying, controls, networks, place, projections, run_picker, services, text, widgets
+from netemb.ui import applying, controls, importing, networks, place, projections, run_picker, services, text, widgets
 from netemb.ui.explore.explored_run import EXPLORED
 from netemb.ui.frame import page_link
 
@@ -27,6 +28,7 @@ HEADLINES = {"linear_accuracy": "Accuracy", "ami": "AMI", "nmi": "NMI", "micro_f
 def show() -> None:
     store = services.store()
     applying.follow()
+    importing.show()
     for entry in store.unreadable():
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.error(entry.reason)
@@ -54,7 +56,7 @@ def _row(record: Record, name: str) -> dict[str, object]:
     row = {"Network": record.source.name, "Model": name, "Seed": record.spec.seed}
     row |= {title: 100 * record.scores[key].value if key in record.scores else None for key, title in HEADLINES.items()}
     when = datetime.fromisoformat(record.created).astimezone().strftime("%Y-%m-%d %H:%M")
-    return row | {"Seconds": record.seconds, "Trained": when, "Run": record.id}
+    return row | {"Seconds": record.seconds if record.timing else None, "Trained": when, "Run": record.id}
 
 
 def _listing(records: dict[str, Record]) -> None:
@@ -63,7 +65,7 @@ def _listing(records: dict[str, Record]) -> None:
         place.go(network=networks.key_of(record), run=record.id)
 
     # A model's seeds share a name, as the seed has a column.
-    recipes = {key: replace(record.spec, seed=0) for key, record in records.items()}
+    recipes = {key: record.spec.recipe for key, record in records.items()}
     names: dict[str, str] = {}
     for network in {recipe.network for recipe in recipes.values()}:
         names |= run_names({recipe for recipe in recipes.values() if recipe.network == network}, with_seeds=False)
@@ -84,6 +86,8 @@ def _details(record: Record) -> None:
             page_link("Explore", "Open", tab=None)
         if "predictions" in record.outputs:
             page_link("Influence", tab=None)
+        if record.spec.origin:
+            page_link("Compare", tab=None, first=record.id, second=DEFAULT_MODEL)
         if widgets.confirmed_delete(record.id, f"Delete the run {record.id}: {name}?"):
             services.store().delete(record.id)
             place.go(run=None)
@@ -93,6 +97,8 @@ def _details(record: Record) -> None:
             "Another revision of this model made it, so it is never reused for today's runs, or averaged with them."
         )
     network = networks.open_network(networks.key_of(record), record.source).network
+    if record.spec.origin:
+        text.warnings(services.result(record).outputs.notes)
     parts = {
         "What changed": lambda: applying.show_changes(services.result(record), network),
         "Export and repeat": lambda: _export(record, network),
@@ -151,7 +157,11 @@ def _export(record: Record, network: Network) -> None:
     elif isinstance(found, Job):
         projections.show_wait([found], "", "export")
     text.write(chosen.names)
+    if record.spec.split != Split() and not record.spec.applied_from:
+        importing.offer_splits(
+            lambda: network, record.spec.split, [record.spec.seed], "Its split, for a model of your own"
+        )
     if command := repeat_command(record):
         st.code(command, "bash", wrap_lines=True)
-    else:
+    elif not record.spec.origin:
         text.write("Its network came from Python or an upload, so no command repeats it.")

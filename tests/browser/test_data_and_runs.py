@@ -1,3 +1,5 @@
+import zipfile
+
 import pandas as pd
 from dashboard import cells, choose, download, go_to, press, settle, traces, type_into
 from playwright.sync_api import expect
@@ -140,3 +142,21 @@ def test_a_run_is_applied_to_uploaded_files_and_says_what_changed(page):
     page.locator(".st-key-run_details").get_by_role("link", name="Influence").click()
     type_into(page, "Search by name", "**ed**")
     expect(page.locator(".st-key-trace")).to_contain_text(later.explain("**ed**").sentence())
+
+
+def test_an_embedding_made_on_a_downloaded_split_is_imported_and_compared(page):
+    own = netemb.train("karate", "svd", hold_out_links=True)
+    own.save()
+    page.goto("/Runs")
+    page.get_by_role("button", name="Import an embedding").click()
+    choose(page, "It was trained on", "A split with links held out")
+    with zipfile.ZipFile(download(page, page.get_by_role("button", name="The splits of seeds").last)) as splits:
+        assert len(pd.read_csv(splits.open("seed-0/links.csv"))) == 66
+    vectors = pd.DataFrame(own.embedding, own.network.names).rename(index={"11": "**x**"})
+    upload(page, 0, "mine.csv", vectors.to_csv())
+    page.locator(".st-key-import").get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator(".st-key-run_details")).to_contain_text("left out: **x**")
+    assert cells(page, "run-scores")[0][0] == "Held-out link AUC"
+    page.locator(".st-key-run_details").get_by_role("link", name="Compare").click()
+    choose(page, "Second model", "SVD (links held out)")
+    expect(page.locator(".st-key-verdict")).to_contain_text("1 of the 34 nodes are missing")

@@ -15,7 +15,7 @@ from netemb.evaluation import scores
 from netemb.evaluation.community_table import Describer
 from netemb.evaluation.groups import Contrast
 from netemb.evaluation.neighbours import disagreement, nearest, neighbour_lists
-from netemb.evaluation.reconstruction import reconstruct
+from netemb.evaluation.reconstruction import chance_of_link, reconstruct
 from netemb.evaluation.splits import Split
 from netemb.evaluation.verdict import difference
 from netemb.graph import pairs
@@ -128,7 +128,7 @@ def test_between_two_kinds_only_pairs_that_could_be_links_are_ranked_or_held_out
     order = np.argsort(-(rows[:30] @ rows[30:].T).ravel())
     expected = network.links[:30, 30:].toarray().ravel()[order]
     assert precision_at_k(rows, network, [40, 600]).tolist() == [expected[:40].mean(), expected.mean()]
-    assert reconstruct(rows, network).score.floor == network.n_links / 600
+    assert chance_of_link(network, network.n_links) == network.n_links / 600
     assert np.array_equal(
         np.unique(Split(hold_out_links=True).apply(network, 0).held_out.non_links < 30, axis=0), [[1, 0]]
     )

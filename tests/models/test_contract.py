@@ -34,7 +34,9 @@ def test_an_unsupervised_model_heeds_its_seed_and_not_the_labels(key, small):
     # Its links are faint, or every search for communities would end alike.
     network = small.replace(adjacency=planted(240, 3, inside=0.5).adjacency)
     found = learned(quick(key).fit(network))
-    assert np.array_equal(found, learned(quick(key).fit(network.replace(labels=None))))
+    # One that must be told a count takes that of the classes, and nothing else of them.
+    labels = network.labels[::-1] if "communities" in MODELS[key].parameters() else None
+    assert np.array_equal(found, learned(quick(key).fit(network.replace(labels=labels))))
     assert not np.array_equal(found, learned(quick(key, random_state=1).fit(network)))
 
 

@@ -9,8 +9,8 @@ import netemb
 from netemb import NetVAEPlus, Network, planted
 from netemb.core.attributes import Block
 from netemb.core.matrices import from_pairs
-from netemb.evaluation.protocol import regressed
-from netemb.evaluation.scores import clustering, clusters, few_labels
+from netemb.evaluation.few_labels import few_labels, regressed
+from netemb.evaluation.scores import clustering, clusters
 from netemb.evaluation.splits import Split
 from netemb.features.factors import Factors
 from netemb.features.link_scale import LinkScale
@@ -27,8 +27,8 @@ def fitted(network):
 def micro_f1(network, key="netvae-plus"):
     parts = Split(known=0.1).apply(network, 0)
     outputs = netemb.MODELS[key]().fit(parts.visible).outputs()
-    found = outputs.predictions or regressed(outputs.embedding.vectors, parts.visible)
-    return few_labels(found, parts.hidden_labels, "")["micro_f1"].value
+    found = outputs.predictions or regressed(outputs.embedding.vectors, parts.visible.labels, parts.visible.classes)
+    return few_labels(found, parts.hidden_labels, "", parts.visible, False)["micro_f1"].value
 
 
 def noise(random, count, width):

@@ -9,6 +9,7 @@ import netemb
 from netemb import InputError
 from netemb.benchmark.grid import Grid, Variant
 from netemb.benchmark.scoreboard import Scoreboard
+from netemb.benchmark.survey import Survey
 from netemb.core.matrices import dense
 from netemb.evaluation.splits import Split
 from netemb.jobs.worker import Job, Worker
@@ -165,6 +166,7 @@ def test_a_run_of_an_older_revision_opens_marked_and_is_neither_reused_nor_avera
     again = netemb.open_run(old.id)
     assert (again.result.record.spec.title, spec.title) == ("SVD (older revision 1)", "SVD")
     assert np.array_equal(again.embedding, old.embedding)
-    assert Scoreboard(Grid(["karate"], [Variant("svd")]), {"karate": karate.hash}, Store()).finished == 0
+    grid = Grid(["karate"], [Variant("svd")])
+    assert Scoreboard(grid, {"karate": Survey.of(grid, karate)}, Store()).finished == 0
     assert Side.of(spec, Store().records()).records == []
     assert Side.of(again.result.record.spec, Store().records()).missing() == []

@@ -13,7 +13,7 @@ from netemb.graph.views import Graph
 from netemb.graph.walks import transitions
 from netemb.models.base import Listener
 from netemb.models.folds import Folds
-from netemb.models.outputs import HeldOut, Outputs
+from netemb.models.outputs import HeldOut, Outputs, Predictions
 from netemb.models.outputs.calibration import calibrated
 from netemb.models.outputs.evidence import Evidence
 from netemb.models.parameters import parameter
@@ -31,6 +31,7 @@ class LabelPropagation(TraceableModel):
 
     title: ClassVar[str] = "Label propagation"
     summary: ClassVar[str] = "Each node takes the average of its neighbours' labels, with nothing learned."
+    is_floor: ClassVar[bool] = True
     State: ClassVar[type] = NothingLearned
 
     damping: float = parameter(0.97, "The chance that a walk goes on at each step.", 0.01, 0.98)
@@ -46,20 +47,33 @@ class LabelPropagation(TraceableModel):
         known = Folds(network.labels, len(network.classes), self._ranked(network), random)
         proba = held_out_propagation(network.adjacency, known, self.damping)
         held_out = HeldOut(known.targets, proba, {}, known.ranked is not None)
-        return self._propagate(network, random, held_out)
+        return self._propagate(network, held_out)
 
     def _apply(self, growth: Growth, state: Any, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
-        return self._propagate(growth.after, random, earlier.held_out)
+        return self._propagate(growth.after, earlier.held_out)
 
-    def _propagate(self, network: Network, random: np.random.Generator, held_out: HeldOut | None) -> np.ndarray:
+    def _solve(self, network: Network, ranked: int | None) -> Evidence:
         assert network.labels is not None
-        graph = Graph("links", "links", *neighbourhood(network.adjacency, 1, 0, random))
-        evidence = Evidence.solve(
-            [graph], np.ones(1), self.damping, network.labels, len(network.classes), ranked=self._ranked(network)
-        )
+        graph = Graph("links", "links", *neighbourhood(network.adjacency, 1, 0, np.random.default_rng(0)))
+        return Evidence.solve([graph], np.ones(1), self.damping, network.labels, len(network.classes), ranked=ranked)
+
+    def _propagate(self, network: Network, held_out: HeldOut | None) -> np.ndarray:
+        evidence = self._solve(network, self._ranked(network))
         self._conclude(network, evidence, held_out)
         self.state_ = NothingLearned()
         return np.column_stack([evidence.influence, 1 - evidence.influence.sum(axis=1)])
+
+
+def propagated(network: Network, ranked: int | None) -> Predictions | None:
+    """The model's predictions alone, for a floor. None where it would refuse the network."""
+    if (model := LabelPropagation()).data_refusal(network):
+        return None
+    assert network.labels is not None
+    ranked = model._ranked(network) if ranked is None else ranked
+    evidence = model._solve(network, ranked)
+    return Predictions(
+        evidence.proba(evidence.influence, ~evidence.free), network.classes, network.labels, None, ranked
+    )
 
 
 def held_out_propagation(adjacency: sparse.csr_array, known: Folds, damping: float) -> np.ndarray:

@@ -16,19 +16,18 @@ from netemb.core.sampling import sample
 from netemb.features.content import Content
 from netemb.features.linear import linear_probabilities, standard_rows
 from netemb.features.link_statistics import Links
-from netemb.features.profile import profile_width
+from netemb.features.profile import CONTENT_DIMENSION, profile_width
 from netemb.features.scaling import Scaler
 from netemb.graph.growth import Growth
 from netemb.graph.views import Graph, view_stream
-from netemb.models.base import Listener, Model, Step
-from netemb.models.baselines.label_propagation import LabelPropagation, held_out_propagation
+from netemb.models.base import Listener, Step
+from netemb.models.baselines.label_propagation import held_out_propagation
 from netemb.models.folds import ALL_LABELS, Folds
 from netemb.models.influence.profile_view import Described, ProfileView
 from netemb.models.influence.rounds import Mix
 from netemb.models.influence.strength import Strength, weighted_steps
 from netemb.models.influence.views import (
     BUILT_IN_VIEWS,
-    CONTENT_DIMENSION,
     NEEDS,
     RESERVED_VIEWS,
     allowed_views,
@@ -78,7 +77,6 @@ class InfluenceModel(TraceableModel):
     summary: ClassVar[str] = "Spreads a few known labels along links and resemblances, and says who influenced whom."
     revision: ClassVar[int] = 3
     reads_negative_links: ClassVar[bool] = True
-    rival: ClassVar[type[Model]] = LabelPropagation
     State: ClassVar[type] = InfluenceState
 
     views: tuple[str, ...] = parameter(
@@ -114,14 +112,14 @@ class InfluenceModel(TraceableModel):
         views = (*chosen, *self.extra_views) if chosen else ()
         return replace(self, views=views, extra_views=None), network.replace(layers=layers)
 
-    def refusal(self, network: Network) -> str | None:
+    def data_refusal(self, network: Network) -> str | None:
         allowed = (*allowed_views(network), *(self.extra_views or ()))
         for view in self.settings()["views"]:
             if view in NEEDS and view not in allowed:
                 return f"The view {view!r} needs {NEEDS[view]}, and this network has none."
             if view not in allowed:
                 return str(unknown("view", view, allowed))
-        return super().refusal(network)
+        return super().data_refusal(network)
 
     def apply_refusal(self) -> str | None:
         if "regression" in (self.estimator, self.mixing):

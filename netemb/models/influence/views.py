@@ -20,7 +20,6 @@ BUILT_IN_VIEWS = (*RESERVED_VIEWS, "profile", "incoming", "outgoing", "negative"
 NEEDS = {"attributes": "attributes", "negative": "negative links"} | dict.fromkeys(
     ("incoming", "outgoing"), "directed links"
 )
-CONTENT_DIMENSION = 48
 SMOOTHING = 0.75
 
 

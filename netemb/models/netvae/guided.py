@@ -20,6 +20,7 @@ WITHOUT_ATTRIBUTES = {"dimension": 32, "hidden": 32, "learning_rate": 0.015}
 class GuidedVAE(NetVAE):
     """guide: (n, d), each node's attributes and position, averaged along the links as far as they are trusted."""
 
+    title = NetVAE.title
     guide: np.ndarray
     scaler: Scaler
 

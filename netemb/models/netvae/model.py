@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from scipy.special import softmax
 
 from netemb.core.network import Network
+from netemb.graph.block_model import draw_block_model
 from netemb.models.netvae.data import InputRows, TrainingData
 from netemb.models.netvae.variational import VariationalModel
 from netemb.models.outputs import Communities, Outputs
@@ -37,6 +39,13 @@ class NetVAE(VariationalModel):
 
     def outputs(self) -> Outputs:
         return replace(super().outputs(), communities=Communities(self.modules_, self.block_rates_))
+
+    def drawn_links(self, network: Network, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray | None:
+        """By eq. 6 to 8, which are given each node's true degree. None if they have diverged past all use."""
+        (weight, bias, rates), degrees = self.state_.modules, self.state_.link_scale.transform(network).sum(axis=1)
+        weights = degrees[nodes, None] * softmax((self.embedding_[nodes] @ weight.T + bias).astype(float), axis=1)
+        rates, totals = rates / (degrees.sum() or 1), weights.sum(axis=0)
+        return draw_block_model(weights, rates, random) if totals @ rates @ totals < 20 * degrees.sum() else None
 
     def _working_bytes(self, network: Network) -> float:
         full = 24 * self.dimension**2 * (min(self.batch_size, network.n_nodes) + self.dimension)

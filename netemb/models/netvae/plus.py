@@ -120,7 +120,8 @@ class NetVAEPlus(Model):
         guide = joined((stages.unit("guide", near), found.attributes), (modes[:, :MODES], found.positions))
         vae = self._vae(links, state, guide, random)
         learn(vae)
-        self.link_trust_, self.uncertainty_ = found.trust, vae.uncertainty_
+        self.link_trust_, self.uncertainty_, self.vae_ = found.trust, vae.uncertainty_, vae
+        del vae.guide
         self.modules_, self.block_rates_ = vae.modules_, vae.block_rates_
 
         latent = stages.unit("latent", vae.embedding_)
@@ -155,6 +156,9 @@ class NetVAEPlus(Model):
             vae.set_params(**WITHOUT_ATTRIBUTES)
         vae.guide, vae.scaler = guide, state.scaler
         return vae
+
+    def drawn_links(self, network: Network, nodes: np.ndarray, random: np.random.Generator) -> np.ndarray | None:
+        return self.vae_.drawn_links(network, nodes, random)
 
     def outputs(self) -> Outputs:
         by_hand = f"With trust_links={self.trust_links}, it trusted the links {self.link_trust_:.0%}."

@@ -27,12 +27,13 @@ class Communities:
 
     block_rates: (k, k), from a block model: how many times more often two communities link than their degrees
     alone would make them. Such communities are called modules.
-    stability: how well those from other seeds agree, where the model has looked.
+    stability: how well those from other seeds agree, where the model has looked. told: the count that it was given.
     """
 
     members: np.ndarray
     block_rates: np.ndarray | None = None
     stability: float | None = None
+    told: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,6 +98,10 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
         _map(result, opened)
     elif not result.outputs.embedding and result.outputs.communities:
         _layout(result, opened)
+    elif not result.outputs.embedding:
+        live_map.show_placeholder(
+            f"empty_{model}", "It gives predictions and no embedding, so it has no map.", MAP_HEIGHT
+        )
     widgets.score_tiles(record.scores, limit=2)
     with st.container(horizontal=True):
         if result.outputs.embedding or result.outputs.communities:
@@ -113,8 +117,7 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
                 run=record.id,
                 **{"first": None, "second": None, side: recipe_key(record.spec, opened.network)},
             )
-    verb = "Applied" if record.spec.applied_from else "Trained"
-    title = f"{verb} in {record.seconds:.1f} s with seed {record.spec.seed}"
+    title = f"{record.timing.capitalize()} with seed {record.spec.seed}"
     with st.expander(title, type="compact", key=f"losses_{model}", on_change="rerun") as details:
         if result.losses and details.open:
             widgets.chart(loss_curves(result.losses), f"loss_{model}", LOSS_NOTE)

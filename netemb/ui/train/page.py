@@ -20,7 +20,10 @@ def show() -> None:
     network_slot, model_slot, button_slot = st.columns([3, 5, 1.5], vertical_alignment="bottom")
     if not (opened := networks.pick_network(network_slot)):
         return
-    if asked := services.record(place.here().run):
+    if (asked := services.record(place.here().run)) and asked.spec.origin:
+        st.info(text.literal(f"{asked.title} was made outside netemb, so it has no card here."))
+        page_link("Runs", "See it on Runs")
+    elif asked:
         _take_settings(asked)
     titles = {key: kind.title for key, kind in MODELS.items()}
     with model_slot:
