@@ -43,13 +43,12 @@ class Variant:
 
 @dataclass(frozen=True)
 class Grid:
-    """paper_table: the paper and table number that it rebuilds, if it does. device: for the models that have one."""
+    """device: for the models that have one."""
 
     networks: Sequence[str]
     variants: Sequence[Variant]
     seeds: int = 3
     task: str = "nodes"
-    paper_table: tuple[str, int] | None = None
     device: str = "cpu"
 
     def __post_init__(self) -> None:
@@ -60,7 +59,7 @@ class Grid:
         if not self.networks or not self.variants:
             raise InputError("A grid needs at least one network and one model.")
         for variant in self.variants:
-            model_class(variant.model)(**self._parameters(variant)).settings()
+            Spec.of("", variant.model, self._parameters(variant))
 
     @property
     def n_cells(self) -> int:

@@ -5,6 +5,8 @@ from contextlib import closing
 
 from netemb.benchmark.grid import Cell, Grid, run_here
 from netemb.benchmark.remote import run_on_cluster
+from netemb.benchmark.scoreboard import Scoreboard
+from netemb.benchmark.survey import Survey
 from netemb.core.errors import NetembError
 from netemb.core.network import Network
 from netemb.jobs.worker import SAVING, Job
@@ -15,14 +17,14 @@ KEY = "grid"
 
 
 class GridJob(Job):
-    """hashes: by network, once it is read. failures: the reason, by network and variant name."""
+    """surveys: by network, once it is read. failures: the reason, by network and variant name."""
 
     def __init__(
         self, grid: Grid, open_network: Callable[[str], tuple[Network, Source]], store: Store, scheduler: str | None
     ) -> None:
         super().__init__(KEY, "the benchmark")
         self.grid, self.open_network, self.store, self.scheduler = grid, open_network, store, scheduler
-        self.hashes: dict[str, str] = {}
+        self.surveys: dict[str, Survey] = {}
         self.failures: dict[tuple[str, str], str] = {}
 
     def work(self) -> None:
@@ -45,6 +47,9 @@ class GridJob(Job):
                 left -= 1
                 self._report(total - left, total)
 
+    def scoreboard(self) -> Scoreboard:
+        return Scoreboard(self.grid, self.surveys, self.store, self.failures)
+
     def _report(self, ended: int, total: int) -> None:
         self.stage, self.done = f"{ended} of {total} cells", ended / total
 
@@ -57,10 +62,10 @@ class GridJob(Job):
             except NetembError as error:
                 self.failures |= {(name, variant.name): str(error) for variant in self.grid.variants}
                 continue
-            self.hashes[name] = network.hash
+            survey = self.surveys[name] = Survey.of(self.grid, network)
             for variant in self.grid.variants:
-                if self.grid.task == "nodes" and not len(network.known):
-                    self.failures[name, variant.name] = "This network has no classes to score. Use the links task."
+                if reason := survey.refusals.get(variant.name):
+                    self.failures[name, variant.name] = reason
                     continue
                 for spec in self.grid.specs(network.hash, variant):
                     if spec.id not in places and not self.store.record(spec.id):

@@ -9,11 +9,12 @@ import pandas as pd
 import typer
 from typer.core import TyperCommand
 
+from netemb.benchmark.board import Board
 from netemb.benchmark.grid import TASKS, Grid, Variant
 from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
-from netemb.benchmark.scoreboard import SECONDS, Board, Scoreboard
-from netemb.cli.arguments import DeviceOption, Input, progress_bar
+from netemb.benchmark.scoreboard import SECONDS, Scoreboard
+from netemb.cli.arguments import DeviceOption, Input, model_parameters, progress_bar
 from netemb.core.errors import InputError, NetembError, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
@@ -39,11 +40,18 @@ class ListFlags(TyperCommand):
         return super().parse_args(ctx, spread)
 
 
+def _variant(text: str) -> Variant:
+    model, *assignments = text.split(":")
+    settings = model_parameters(model, None, "cpu", assignments)
+    settings.pop("device", None)
+    return Variant(model, settings, note=", ".join(assignments))
+
+
 def _grid(networks: list[str], models: list[str], seeds: int | None, task: str | None, preset: str | None) -> Grid:
     for name in networks:
         if not is_name(name) and not Path(name).expanduser().exists():
             raise no_such_network(name)
-    given = {"networks": [*dict.fromkeys(networks)], "variants": [*map(Variant, dict.fromkeys(models))], "task": task}
+    given = {"networks": [*dict.fromkeys(networks)], "variants": [*map(_variant, dict.fromkeys(models))], "task": task}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value}
     changes |= {} if seeds is None else {"seeds": seeds}
     if preset is None:
@@ -59,7 +67,9 @@ def _open(name: str) -> tuple[Network, Source]:
 
 def benchmark(
     networks: Annotated[list[str] | None, typer.Option(help="Catalogue names, kept networks or files.")] = None,
-    models: Annotated[list[str] | None, typer.Option(help="Model keys.")] = None,
+    models: Annotated[
+        list[str] | None, typer.Option(help="Model keys, each with any settings as in svd:smoothing=0.8.")
+    ] = None,
     seeds: Annotated[int | None, typer.Option(help="How many seeds, from 0 up. The default is 3.")] = None,
     task: Annotated[str | None, typer.Option(help=f"One of: {', '.join(TASKS)}. The default is nodes.")] = None,
     preset: Annotated[str | None, typer.Option(help=f"One of: {', '.join(PRESETS)}.")] = None,
@@ -89,7 +99,7 @@ def benchmark(
         print(f"{model} on {network} failed: {reason}", file=sys.stderr)
     if unsaved := list(job.store.unsaved.values()):
         print(f"{len(unsaved)} cells are not in the store. {unsaved[-1].reason}", file=sys.stderr)
-    scoreboard = Scoreboard(job.grid, job.hashes, job.store)
+    scoreboard = job.scoreboard()
     if scoreboard.finished:
         _report(scoreboard, bool(job.error), out, latex)
     if job.error or not scoreboard.finished:
@@ -97,7 +107,7 @@ def benchmark(
 
 
 def _report(scoreboard: Scoreboard, was_stopped: bool, out: Path | None, latex: Path | None) -> None:
-    boards = [scoreboard.board(metric) for metric in [*scoreboard.results().metric.unique(), SECONDS]]
+    boards = [scoreboard.board(metric) for metric in [*scoreboard.metrics, SECONDS]]
     try:
         _write(scoreboard.results(mark_missing=was_stopped), boards, out, latex)
     finally:

@@ -1,9 +1,11 @@
 """The Benchmark page: a grid as one job, and its table filling as results arrive."""
 
+import threading
 from dataclasses import replace
-from functools import lru_cache
+from itertools import product
 
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from netemb.benchmark import grid_job
 from netemb.benchmark.grid import TASKS, Grid, Variant
@@ -11,14 +13,18 @@ from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
 from netemb.benchmark.published import CITATIONS
 from netemb.benchmark.scoreboard import SECONDS, Scoreboard
+from netemb.benchmark.survey import Survey
+from netemb.core.errors import joined
 from netemb.core.network import Network
+from netemb.core.resources import memory_phrase, stated_memory, unused_memory
 from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.kept import network_names
 from netemb.evaluation.scores import TITLES
+from netemb.io.exports.tables import spreadsheet_csv
 from netemb.models import MODELS
 from netemb.models.parameters import DEVICES
 from netemb.runs.result import Source
-from netemb.ui import controls, networks, place, progress, services, text, widgets
+from netemb.ui import controls, networks, place, progress, saver, services, text, widgets
 from netemb.ui.board import board_html
 
 OWN_GRID = "own"
@@ -34,18 +40,17 @@ def _open(name: str) -> tuple[Network, Source]:
     return networks.named(name), Source.named(name)
 
 
-@lru_cache(maxsize=200)
-def _hash_and_size(name: str, _version: int) -> tuple[str, int]:
-    network = networks.named(name)
-    return network.hash, network.n_nodes
+@cached(LRUCache(200), lambda grid, name, version: (repr(grid.variants), grid.task, name, version), threading.Lock())
+def _survey(grid: Grid, name: str, _version: int) -> Survey:
+    return Survey.of(grid, networks.named(name))
 
 
-def _at_hand(names: list[str]) -> dict[str, tuple[str, int]]:
+def _at_hand(grid: Grid) -> dict[str, Survey]:
     found = {}
-    for name in names:
+    for name in grid.networks:
         if networks.at_hand(name):
             with text.errors_shown(), st.spinner("Reading networks"):
-                found[name] = _hash_and_size(name, networks.version(name))
+                found[name] = _survey(grid, name, networks.version(name))
     return found
 
 
@@ -75,8 +80,8 @@ def show() -> None:
         return
 
     grid = replace(grid, device=device)
-    known = _at_hand(list(grid.networks))
-    _warn_of_limits(grid, {name: size for name, (_, size) in known.items()})
+    surveys = _at_hand(grid)
+    _warn_of_limits(grid, surveys)
     running = services.trainer().job(grid_job.KEY)
     busy = bool(running and running.active)
     if button_slot.button("Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=busy):
@@ -88,12 +93,15 @@ def show() -> None:
         st.session_state["grid_job"] = running
         progress.watch([running], "grid")
 
-    metrics = {metric: TITLES.get(metric, "Seconds") for metric in [*TASKS[grid.task], SECONDS]}
+    # A score that no finished cell has would be a tab of reasons.
+    scoreboard = Scoreboard(grid, surveys, services.store())
+    is_whole = scoreboard.finished == scoreboard.possible
+    offered = [key for key in TASKS[grid.task] if key in (*scoreboard.metrics, place.here().metric) or not is_whole]
+    metrics = {metric: TITLES.get(metric, "Seconds") for metric in [*(offered or TASKS[grid.task][:1]), SECONDS]}
     if preset and place.here().metric is None:
         place.pin(metric=preset.metric)
     metric = controls.segments("metric", "Score", metrics, label_visibility="collapsed")
-    hashes = {name: network_hash for name, (network_hash, _) in known.items()}
-    st.fragment(_results, run_every=2 if busy else None)(grid, hashes, metric)
+    st.fragment(_results, run_every=2 if busy else None)(grid, surveys, metric)
 
 
 def _own_grid(seeds: int) -> Grid | None:
@@ -107,8 +115,9 @@ def _own_grid(seeds: int) -> Grid | None:
     return Grid(chosen, [Variant(model) for model in models], seeds, task) if chosen and models else None
 
 
-def _warn_of_limits(grid: Grid, sizes: dict[str, int]) -> None:
-    sizes = {name: entry.counts[0] for name, entry in CATALOGUE.items() if entry.counts} | sizes
+def _warn_of_limits(grid: Grid, surveys: dict[str, Survey]) -> None:
+    """For the networks that are still to be downloaded. The others' cells say it themselves."""
+    sizes = {name: entry.counts[0] for name, entry in CATALOGUE.items() if entry.counts and name not in surveys}
     for model in dict.fromkeys(MODELS[variant.model] for variant in grid.variants):
         if too_large := [name for name in grid.networks if model.node_limit and sizes.get(name, 0) > model.node_limit]:
             st.warning(
@@ -118,41 +127,61 @@ def _warn_of_limits(grid: Grid, sizes: dict[str, int]) -> None:
             )
 
 
-def _results(grid: Grid, hashes: dict[str, str], metric: str) -> None:
+def _state(scoreboard: Scoreboard) -> str:
+    finished, possible, refused = (
+        scoreboard.finished,
+        scoreboard.possible,
+        scoreboard.grid.n_cells - scoreboard.possible,
+    )
+    if not possible:
+        return "No cell of this grid can be run."
+    needs = [
+        (scoreboard.surveys[name].memory[key], key, name)
+        for (name, key), records in scoreboard.records.items()
+        if name in scoreboard.surveys
+        and len(records) < scoreboard.grid.seeds
+        and (name, key) not in scoreboard.failures
+    ]
+    is_open = any(
+        len(records) < scoreboard.grid.seeds and cell not in scoreboard.failures
+        for cell, records in scoreboard.records.items()
+    )
+    state = f"{finished} of {possible} cells are stored" + (": press Run for the rest." if is_open else ".")
+    if needs:
+        need, key, name = max(needs)
+        state += f" The largest, {key} on {name}, needs {memory_phrase(need, stated_memory() or unused_memory())}."
+    return state + f" Another {refused} cannot be run." * bool(refused)
+
+
+def _results(grid: Grid, surveys: dict[str, Survey], metric: str) -> None:
     job = st.session_state.get("grid_job")
     job = job if job and job.grid == grid else None
-    scoreboard = Scoreboard(grid, (job.hashes if job else {}) | hashes, services.store())
+    scoreboard = Scoreboard(grid, (job.surveys if job else {}) | surveys, services.store(), job and job.failures)
     board = scoreboard.board(metric)
     st.html(board_html(board))
-    total = grid.n_cells
-    note = f"{scoreboard.finished} of {total} cells are stored" + (
-        ": press Run for the rest." if scoreboard.finished < total else "."
-    )
-    unit = "" if metric == SECONDS else " in per cent"
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text.write(f"{note} Ours are the mean ± standard deviation over seeds{unit}, with the best in bold.")
-        widgets.download(board.table(), "benchmark", "CSV")
-        widgets.download(lambda: scoreboard.results(mark_missing=True), "benchmark-cells", "Every cell")
-        st.download_button(
-            "LaTeX", board.latex(), "benchmark.tex", on_click="ignore", type="tertiary", icon=":material/download:"
-        )
-    if board.published.notna().any(axis=None):
-        paper = "influence" if grid.task == "few-labels" else "netvae"
+    with st.container(horizontal=True, vertical_alignment="top", wrap=False):
+        text.write(f"{board.method} The best is in bold. {_state(scoreboard)}")
+        files = {
+            "CSV": (f"benchmark-{metric}.csv", spreadsheet_csv(board.table())),
+            "Every seed": ("benchmark-cells.csv", spreadsheet_csv(scoreboard.results(mark_missing=True))),
+            "LaTeX": (f"benchmark-{metric}.tex", board.latex().encode()),
+        }
+        saver.show("benchmark_files", files)
+    for paper in board.papers:
         text.write(
             f"Published figures are as printed in {CITATIONS[paper]}."
             " They were not measured here, and their protocol differs."
         )
     if grid.task != "few-labels" and any(MODELS[variant.model].uses_labels for variant in grid.variants):
         text.write("A model that learns from labels saw 10% of them, and is scored on the rest.")
-    scores = {name: records[0].scores.get(metric) for (name, _), records in scoreboard.records.items() if records}
-    if methods := {
-        name: f"{score.method} Floor ({score.floor_name}): {score.floor:.1%}."
-        for name, score in scores.items()
-        if score
-    }:
-        widgets.methods(methods)
-    if job:
-        for message in filter(None, [job.error]):
-            text.error(message)
-        for (network, model), reason in list(job.failures.items()):
-            text.error(f"{model} on {network}: {reason}")
+    rows: dict[tuple[str, str], list[str]] = {}
+    for variant, name in product(grid.variants, grid.networks):
+        if (records := scoreboard.records[name, variant.name]) and (score := records[0].scores.get(metric)):
+            rows.setdefault((name, score.method), []).append(variant.title)
+    if rows:
+        widgets.methods({f"{joined(titles)} on {name}": method for (name, method), titles in rows.items()})
+    if job and job.error:
+        text.error(job.error)
+    for (name, key), reason in scoreboard.failures.items():
+        if scoreboard.records[name, key]:
+            text.error(f"A seed of {key} on {name} failed: {reason}")

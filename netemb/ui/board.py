@@ -4,16 +4,22 @@ from html import escape
 
 import numpy as np
 
-from netemb.benchmark.scoreboard import Board
+from netemb.benchmark.board import Board
 
 
 def board_html(board: Board) -> str:
     def ours(model: str, network: str) -> str:
         mean, spread = board.mean.loc[model, network], board.spread.loc[model, network]
+        if reason := board.reasons.get((model, network)):
+            return f'<td class="reason" title="{escape(reason)}"><span>{escape(reason)}</span></td>'
         if np.isnan(mean):
             return '<td class="absent">–</td>'
         value = f"<b>{mean:.1f}</b>" if board.is_best(model, network) else f"{mean:.1f}"
-        return f"<td>{value}{'' if np.isnan(spread) else f'<small> ±{spread:.1f}</small>'}</td>"
+        seeds = f"<br>{board.counts.loc[model, network]} of {board.seeds} seeds" * board.is_partial(model, network)
+        return f"<td>{value}<small>{'' if np.isnan(spread) else f' ±{spread:.1f}'}{seeds}</small></td>"
+
+    def floor(network: str) -> str:
+        return "{:.1f} <small>{}</small>".format(*board.floors[network]) if network in board.floors else ""
 
     def theirs(model: str, network: str) -> str:
         value = board.published.loc[model, network]
@@ -32,4 +38,7 @@ def board_html(board: Board) -> str:
             ours(model, network) + (theirs(model, network) if has else "") for network, has in beside.items()
         )
         rows.append(f"<tr><th>{escape(model)}</th>{cells}</tr>")
+    if board.floors:
+        cells = "".join(f'<td colspan="{1 + has}">{floor(network)}</td>' for network, has in beside.items())
+        rows.append(f'<tr class="floor"><th>Floor</th>{cells}</tr>')
     return f'<div class="board"><table>{"".join(rows)}</table></div>'

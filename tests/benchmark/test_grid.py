@@ -6,17 +6,21 @@ import sys
 import time
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from command import netemb_command
 from distributed import Client
+from odd import quick
 
 import netemb
 from netemb import MODELS
 from netemb.benchmark.grid import Grid, Variant
 from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
+from netemb.benchmark.published import published
 from netemb.benchmark.scoreboard import Scoreboard
+from netemb.benchmark.survey import Survey
 from netemb.jobs.worker import Cancelled
 from netemb.runs.result import Source
 from netemb.runs.store import Store
@@ -95,7 +99,7 @@ def test_published_figures_stay_apart_and_the_misprint_is_left_out():
     board = Scoreboard(PRESETS["netvae-table-4"].grid, {}, Store()).board("cluster_accuracy")
     assert board.mean.isna().all(axis=None)
     assert board.published["wisconsin"].dropna().to_dict() == {"NetVAE": 66.83}
-    assert board.published.loc["TLSC", "texas"] == 65.02
+    assert board.published.loc["TLSC (reconstruction)", "texas"] == 65.02
     assert "TLSC, as published & 47.69" in board.latex()
 
 
@@ -103,19 +107,79 @@ def test_published_figures_stay_apart_and_the_misprint_is_left_out():
 @pytest.mark.slow
 def test_every_preset_runs(name):
     grid = PRESETS[name].grid
+    grid = replace(
+        grid, variants=[replace(row, parameters=quick(row.model).settings() | row.parameters) for row in grid.variants]
+    )
     job = GridJob(replace(grid, networks=["karate"], seeds=1), opened, Store(), None)
     job.work()
     assert job.failures == {}
-    assert Scoreboard(job.grid, job.hashes, job.store).board(PRESETS[name].metric).mean.notna().any(axis=None)
+    assert job.scoreboard().board(PRESETS[name].metric).mean.notna().any(axis=None)
 
 
 def test_latex_keeps_a_name_as_text_and_bolds_the_best(karate):
     name = r"a_b & 5% \input{x}"
     job = GridJob(Grid([name], [Variant("svd"), Variant("line")], seeds=2), lambda _: opened("karate"), Store(), None)
     job.work()
-    board = Scoreboard(job.grid, job.hashes, job.store).board("nmi")
+    board = job.scoreboard().board("nmi")
     assert r"a\_b \& 5\% \textbackslash{}input\{x\}" in board.latex()
     assert rf"\textbf{{{board.mean[name].max():.1f} $\pm$" in board.latex()
+
+
+@pytest.mark.parametrize("table", [2, 3, 4, 5])
+def test_the_presets_have_a_row_for_every_published_one(table):
+    figures, grid = published().query("paper == 'netvae' and table == @table"), PRESETS[f"netvae-table-{table}"].grid
+    assert {variant.model for variant in grid.variants} == set(figures.model)
+    for metric, rows in figures.groupby("metric"):
+        assert Scoreboard(grid, {}, Store()).board(metric).published.count().sum() == len(rows)
+
+
+def test_a_published_figure_stands_only_beside_the_same_variant():
+    def beside(*variants):
+        board = Scoreboard(Grid(["cora", "wiki"], variants, task="few-labels"), {}, Store()).board("micro_f1")
+        return board.published.dropna().to_numpy().tolist()
+
+    assert beside(Variant("influence"), Variant("gcn"), Variant("deepwalk")) == []
+    assert beside(Variant("influence", {"views": ("links",)})) == [[75.32, 57.49]]
+    assert beside(Variant("influence", {"views": ("links", "structure")})) == [[76.28, 55.23]]
+    assert beside(Variant("gcn", {"use_attributes": False}, known=0.3)) == []
+
+
+def test_the_floor_is_the_mean_over_seeds_and_a_table_says_what_it_holds(karate):
+    job = GridJob(Grid(["karate"], [Variant("svd")], 3, "links"), opened, Store(), None)
+    job.work()
+    floors = [100 * record.scores["auc"].floor for record in Store().records()]
+    assert np.ptp(floors) > 1
+    assert job.scoreboard().board("auc").floors["karate"][0] == pytest.approx(np.mean(floors))
+    Store().delete(Store().records()[0].id)
+    board = job.scoreboard().board("auc")
+    row = board.table().iloc[0]
+    assert (row.score, row.unit, row.seeds, row.status) == (
+        "Held-out link AUC",
+        "per cent",
+        2,
+        "incomplete: 2 of 3 seeds",
+    )
+    assert all("(2 of 3 seeds)" in form and "in per cent" in form for form in (board.text(), board.latex()))
+
+
+def test_a_cell_that_running_will_not_fill_has_its_reason(karate, monkeypatch):
+    monkeypatch.setattr(MODELS["grarep"], "node_limit", 10)
+    networks = {"karate": karate, "many": netemb.planted(600).replace(labels=np.arange(600) // 2, classes=None)}
+    grid = Grid(list(networks), [*map(Variant, ("grarep", "leiden", "sci"))], 1)
+    GridJob(grid, lambda name: (networks[name], Source.named(name)), Store(), None).work()
+    scoreboard = Scoreboard(grid, {name: Survey.of(grid, network) for name, network in networks.items()}, Store())
+    board = scoreboard.board("nmi")
+    assert (scoreboard.finished, scoreboard.possible, board.caveat, board.mean.count().sum()) == (2, 2, None, 1)
+    assert "at most 10 nodes" in board.reasons["GraRep", "karate"]
+    assert "not told the true count" in board.reasons["Leiden", "karate"]
+    assert "300 classes" in board.reasons["SCI", "many"]
+    assert "no embedding" in scoreboard.board("linear_accuracy").reasons["SCI", "karate"]
+
+
+def test_a_model_in_a_grid_can_have_settings(tmp_path):
+    table = benchmark(tmp_path, "--networks", "karate", "--models", "svd", "svd:smoothing=0.8", "--seeds", 1)
+    assert {record.spec.changes.get("smoothing") for record in Store().records()} == {None, 0.8}
+    assert set(table.model) == {"svd", "svd (smoothing=0.8)"}
 
 
 def free_port():
@@ -161,7 +225,7 @@ def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tm
     remote, local = Sabotaged(grid, opened, Store(), address), GridJob(grid, opened, Store(tmp_path / "local"), None)
     remote.work()
     local.work()
-    boards = [Scoreboard(grid, job.hashes, job.store) for job in (remote, local)]
+    boards = [job.scoreboard() for job in (remote, local)]
     assert (remote.failures, boards[0].finished, workers[0].wait(30) < 0) == ({}, 12, True)
     assert boards[0].results().equals(boards[1].results())
     assert not (tmp_path / "worker").exists()

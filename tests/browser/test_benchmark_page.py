@@ -1,3 +1,4 @@
+import pandas as pd
 from dashboard import choose, download, settle, type_into
 from playwright.sync_api import expect
 
@@ -13,13 +14,18 @@ def test_a_grid_fills_its_table_downloads_and_can_be_cancelled(page):
     accuracy = f"{100 * netemb.train('karate', 'svd').scores['linear_accuracy'].value:.1f}"
     expect(page.locator(".board tr", has_text="SVD").locator("td")).to_have_text(accuracy)
     settle(page)
-    assert accuracy in download(page, page.get_by_role("button", name="LaTeX")).read_text()
+    assert accuracy in download(page, page.get_by_role("link", name="LaTeX")).read_text()
 
     choose(page, "Models", "SDNE")
     page.keyboard.press("Escape")
     type_into(page, "Seeds", "100")
     page.get_by_role("button", name="Run", exact=False).first.click()
+    for _ in range(3):
+        table = pd.read_csv(download(page, page.get_by_role("link", name="CSV")))
+        assert (table.score[0], table.unit[0], table.status[2][:10]) == ("Linear accuracy", "per cent", "incomplete")
+        page.wait_for_timeout(500)
     page.get_by_role("button", name="Cancel").click()
+    assert "incomplete" in download(page, page.get_by_role("link", name="Every seed")).read_text()
     expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
     assert 2 <= len(Store().records()) < 300
 

@@ -148,7 +148,7 @@ def test_warnings_reach_those_who_ask_for_no_report(tmp_path, capsys):
         assert caught[0].filename == __file__
     for command in (
         ["train", path, "--model", "svd"],
-        ["benchmark", "--networks", path, "--models", "svd", "--seeds", 1],
+        ["benchmark", "--networks", path, "--models", "svd", "--task", "communities", "--seeds", 1],
     ):
         assert netemb_command(*command) == 0
         assert "'hi': not used" in capsys.readouterr().err

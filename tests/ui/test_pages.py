@@ -5,6 +5,7 @@ from app_runner import opened, said, scenes
 from odd import REFUSABLE, odd_networks, quick
 
 import netemb
+from netemb.evaluation.scores import label_refusal
 from netemb.runs.store import Store
 from netemb.ui.frame import PAGES
 
@@ -56,7 +57,8 @@ def test_every_page_shows_what_applies_and_no_error(name):
         assert f"{len(network.known):,} of {network.n_nodes:,} labels are known" in influence.expander[0].label
         assert runs["influence"].explain(network.names[0]).sentence() in said(page("Influence", node="0"))
 
-    assert "0 of 9 cells are stored" in said(page("Benchmark", networks="odd"))
+    can_run = runs and not label_refusal(network.labels)
+    assert ("0 of 9 cells are stored" if can_run else "No cell of") in said(page("Benchmark", networks="odd"))
     assert network.summary in said(page("Data"))
     listing = page("Runs")
     assert set(listing.dataframe[0].value["Run"] if runs else listing.dataframe) == {run.id for run in runs.values()}
