@@ -10,11 +10,27 @@ import plotly.graph_objects as go
 from netemb.figures import theme
 
 TERM_COLOURS = {"structure": "#6F6AE8", "attributes": "#E8702A", "prior": "#2AA89A", "energy": theme.GREY}
+RULE_DASHES = {"Chance": "dot", "Common neighbours": "dash", "Degree product": "dashdot"}
+
+
+def curve_table(figure: go.Figure) -> pd.DataFrame:
+    """A row for each point of each named trace, under the axes' titles."""
+    across, up = figure.layout.xaxis.title.text, figure.layout.yaxis.title.text
+    named = [trace for trace in figure.data if trace.name]
+    return pd.concat(pd.DataFrame({"curve": trace.meta or trace.name, across: trace.x, up: trace.y}) for trace in named)
 
 
 def _line(name: str, x: Any, y: Any, colour: str, dash: str = "solid") -> dict[str, Any]:
     line = {"color": colour, "dash": dash, "width": 2}
-    return {"type": "scatter", "mode": "lines", "name": theme.plain(name, 44), "x": x, "y": y, "line": line}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": theme.plain(name, 44),
+        "meta": name,
+        "x": x,
+        "y": y,
+        "line": line,
+    }
 
 
 def loss_curves(losses: Mapping[str, Any]) -> go.Figure:
@@ -38,12 +54,13 @@ def loss_curves(losses: Mapping[str, Any]) -> go.Figure:
 
 
 def precision_curves(
-    ks: np.ndarray,
-    models: Mapping[str, np.ndarray],
-    chance: float,
-    common_neighbours: np.ndarray | None = None,
+    ks: np.ndarray, models: Mapping[str, np.ndarray], rules: Mapping[str, np.ndarray], chosen: int | None = None
 ) -> go.Figure:
-    """Each model's (seeds, len(ks)) precisions as their mean, in a band from the lowest to the highest."""
+    """Each model's (seeds, len(ks)) precisions as their mean, in a band from the lowest to the highest.
+
+    rules: the trivial ones' curves. With a `chosen` k, which is marked, a click on a curve reports its k.
+    """
+    clickable = {"mode": "lines+markers", "marker": {"size": 4}, "customdata": ks.tolist()} if chosen else {}
     traces = []
     for (name, seeds), colour in zip(models.items(), theme.MODEL_COLOURS, strict=False):
         outline = np.concatenate([seeds.max(axis=0), seeds.min(axis=0)[::-1]])
@@ -51,17 +68,17 @@ def precision_curves(
         band |= {"fill": "toself", "fillcolor": theme.translucent(colour, 0.18)}
         traces += [
             band | {"showlegend": False, "hoverinfo": "skip"},
-            _line(name, ks, seeds.mean(axis=0), colour),
+            _line(name, ks, seeds.mean(axis=0), colour) | clickable,
         ]
-    if common_neighbours is not None:
-        traces.append(_line("Common neighbours", ks, common_neighbours, theme.GREY, "dash"))
-    traces.append(_line("Chance", ks, np.full(len(ks), chance), theme.GREY, "dot"))
+    traces += [_line(name, ks, curve, theme.GREY, RULE_DASHES[name]) for name, curve in rules.items()]
+    mark = {"type": "line", "x0": chosen, "x1": chosen, "yref": "paper", "y0": 0, "y1": 1}
     return theme.figure(
         traces,
         320,
         xaxis=theme.axis("k, the number of top-ranked pairs", **_log_ticks(ks.max())),
         yaxis=theme.axis("Precision@k", rangemode="tozero", tickformat="~%", hoverformat=".2%"),
         hovermode="x unified",
+        shapes=[mark | {"line": {"color": theme.ACCENT, "width": 1}}] if chosen else [],
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from netemb.figures import theme
@@ -89,4 +90,23 @@ def disagreement_histogram(shares: Mapping[str, np.ndarray], colours: Sequence[s
         xaxis=theme.axis(f"Of a node's {count} nearest neighbours, how many differ", dtick=1),
         yaxis=theme.axis("Share of nodes", tickformat=".0%"),
         showlegend=True,
+    )
+
+
+def paired_dots(table: pd.DataFrame, down: str, across: str, height: int) -> go.Figure:
+    """For each row, the shares in its first two columns, joined by a line. The column Nodes goes beside its name."""
+    rows, shares = list(range(len(table))), table.iloc[:, :2]
+    ends = np.stack([shares.to_numpy(), np.column_stack([rows, rows])], axis=2)
+    gaps = {"mode": "lines", "line": {"color": theme.FAINT, "width": 3}, "showlegend": False, "hoverinfo": "skip"}
+    traces = [theme.segments(ends) | gaps]
+    for (name, values), colour, size in zip(shares.items(), theme.MODEL_COLOURS, (12, 8), strict=True):
+        marks = {"x": values.to_numpy(), "y": rows, "mode": "markers", "marker": {"color": colour, "size": size}}
+        traces.append(marks | {"name": theme.plain(str(name), 44), "hovertemplate": "%{x:.1%}"})
+    names = [f"{theme.shortened(str(name), 20)} ({count:,.0f})" for name, count in table.Nodes.items()]
+    return theme.figure(
+        traces,
+        height,
+        xaxis=theme.axis(across, tickformat="~%", showgrid=True),
+        yaxis=theme.axis(down, range=[len(rows) - 0.4, -0.6], zeroline=False, **_named_ticks(names, 34)),
+        hovermode="y unified",
     )

@@ -45,6 +45,9 @@ class Place(BaseModel):
     first: str | None = None
     second: str | None = None
     degrees: str = "CCDF"
+    graph: str | None = None
+    k: int | None = None
+    wins: str | None = None
     # Influence. marks: each as 'class index:node'. base_rate: in per cent.
     order: str | None = None
     what_if: tuple[str, ...] = ()
@@ -98,7 +101,7 @@ _OF_A_TRACE = ("what_if", "were")
 _BELONGS_TO = {
     "network": (
         *"run parked node group search colour hidden layout known order labels_from column".split(),
-        *"marks sought base_rate cases communities".split(),
+        *"marks sought base_rate cases communities k wins".split(),
         *_OF_A_TRACE,
     ),
     "communities": ("hidden",),

@@ -13,6 +13,7 @@ from netemb.jobs.worker import Job, Worker
 from netemb.maps.cache import Maps
 from netemb.maps.groups import Groups
 from netemb.models import DEFAULT_MODEL, MODELS
+from netemb.runs.comparing import Matched, matched
 from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Record, Result, Source
 from netemb.runs.spec import Spec
@@ -82,6 +83,15 @@ def derived(record: Record, make: Callable[..., Derived], *more: Any) -> Derived
 def digest(record: Record, make: Callable[[Result], Derived]) -> Derived:
     """make(result), for something small that outlives the open run. Compare reads more runs than may stay open."""
     return make(result(record))
+
+
+@cached(
+    LRUCache(24),
+    lambda record, other, _: (record.id, record.created, other.id, other.created),
+    condition=threading.Condition(),
+)
+def matched_with(record: Record, other: Record, network: Network) -> Matched:
+    return matched(result(record), result(other), network)
 
 
 def train(spec: Spec, network: Network, source: Source) -> Job | None:

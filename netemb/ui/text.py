@@ -18,7 +18,7 @@ def literal(text: str) -> str:
 
 
 def write(text: str, style: str = "note") -> None:
-    """`style` is a class in style.css: note, lead, choice or name."""
+    """`style` is a class in style.css: note, plain, lead, choice or name."""
     st.html(f'<div class="{style}">{escape(text)}</div>')
 
 

@@ -12,6 +12,7 @@ import streamlit as st
 
 from netemb.evaluation.scores import TITLES, Score
 from netemb.figures.colouring import Categories
+from netemb.figures.curves import curve_table
 from netemb.figures.theme import class_colour, class_symbol, shortened
 from netemb.io.exports.tables import spreadsheet_csv
 from netemb.ui import controls, text
@@ -20,8 +21,14 @@ from netemb.ui import controls, text
 NARROW = 340
 
 
-def chart(figure: go.Figure, key: str, how_to_read: str | None, on_click: Callable[[int], None] | None = None) -> None:
-    """`on_click` hears the node that was clicked."""
+def chart(
+    figure: go.Figure,
+    key: str,
+    how_to_read: str | None,
+    on_click: Callable[[int], None] | None = None,
+    table: pd.DataFrame | Callable[[], pd.DataFrame] | None = None,
+) -> None:
+    """`on_click` hears the node, or other number, of the point that was clicked. `table` is offered as CSV."""
     # A chart keeps its selected point, and would not report a second click on it. So each click gets a new chart.
     clicks = st.session_state.setdefault("chart_clicks", Counter())
     own = f"chart_{key}_{clicks[key]}"
@@ -46,8 +53,17 @@ def chart(figure: go.Figure, key: str, how_to_read: str | None, on_click: Callab
             on_select=controls.callback(key, own, selected) if on_click else "ignore",
             selection_mode="points",
         )
-    if how_to_read:
+    if table is not None:
+        with st.container(horizontal=True, vertical_alignment="top", wrap=False, key=f"under_{key}"):
+            text.write(how_to_read or "")
+            download(table, key.replace("_", "-") + "-curves" * callable(table))
+    elif how_to_read:
         text.write(how_to_read)
+
+
+def curves(figure: go.Figure, key: str, how_to_read: str, on_click: Callable[[int], None] | None = None) -> None:
+    """A chart whose traces download as they are drawn."""
+    chart(figure, key, how_to_read, on_click, lambda: curve_table(figure))
 
 
 def download(frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "CSV") -> None:

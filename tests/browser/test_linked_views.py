@@ -4,6 +4,7 @@ import pytest
 from command import netemb_command
 from dashboard import (
     cells,
+    chart_pixels,
     choose,
     click_at,
     click_row,
@@ -109,8 +110,20 @@ def test_compare_trains_what_it_lacks_and_gives_a_verdict(page):
     assert found["lit_counts"] == [len(found["lit"])] * 2
 
     page.get_by_role("button", name="with links held out").click()
-    assert [trace["name"] for trace in traces(page, "held_out_precision")][-2:] == ["Common neighbours", "Chance"]
-    assert "common neighbours" in cells(page, "held-out-scores")[0][-1]
+    assert [trace["name"] for trace in traces(page, "held_out_precision")][-3:] == [
+        "Degree product",
+        "Common neighbours",
+        "Chance",
+    ]
+    assert "degree product" in cells(page, "held-out-scores")[0][-1]
+    expect(page.locator(".st-key-verdict")).to_contain_text("held-out link AUC")
+
+    k, spot = max(chart_pixels(page, "precision").items())
+    click_at(page, spot[0] - 1, spot[1])
+    expect(page.get_by_text(f"of its top {k} are links")).to_have_count(2)
+    curves = pd.read_csv(download(page, page.locator(".st-key-under_precision").get_by_role("button").last))
+    drawn = {trace["name"]: trace["y"] for trace in traces(page, "precision")}
+    assert curves[curves.curve == "OVAE"]["Precision@k"].tolist() == pytest.approx(drawn["OVAE"])
 
     go_to(page, "Explore")
     expect(page.locator(".st-key-selection .name")).to_have_text("33")

@@ -52,7 +52,7 @@ def show(sides: list[Side], selection: Selection) -> None:
         ]
         figure = disagreement_histogram({"Between the models": between} | within, colours, first.shape[1])
         note = "Grey further right than the colours means that the models differ by more than luck"
-        widgets.chart(figure, "disagreement", f"{note}; over {sample_note(len(nodes), network.n_nodes, 'nodes')}.")
+        widgets.curves(figure, "disagreement", f"{note}; over {sample_note(len(nodes), network.n_nodes, 'nodes')}.")
     with right:
         luck = np.mean(list(within.values()), axis=0) if within else np.zeros(len(nodes))
         worst = np.argsort(luck - between, kind="stable")[:LISTED]

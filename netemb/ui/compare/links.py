@@ -10,13 +10,20 @@ from scipy.stats import ks_2samp
 
 from netemb.core.sampling import sample_note
 from netemb.evaluation.links import HeldOutCurves
-from netemb.evaluation.reconstruction import MAX_RANKED_NODES, Reconstruction
+from netemb.evaluation.reconstruction import MAX_RANKED_NODES, Reconstruction, chance_of_link
 from netemb.evaluation.splits import link_split_refusal
 from netemb.figures.curves import degree_distributions, precision_curves
 from netemb.ui import controls, place, progress, text, widgets
-from netemb.ui.compare import scores
+from netemb.ui.compare import pairs, scores
 from netemb.ui.compare.sides import Side, missing_runs
 from netemb.ui.networks import OpenNetwork
+from netemb.ui.selection import Selection
+
+GRAPHS = {"pairs": "Top pairs", "decoder": "Own decoder"}
+DECODER_NOTE = (
+    "Links drawn from NetVAE's own decoder. It is given each node's true degree, so a close match says little of the "
+    "embedding."
+)
 
 
 def _curves(by_side: Mapping[str, Sequence[Reconstruction | HeldOutCurves]]) -> tuple[np.ndarray, dict[str, Any]]:
@@ -27,32 +34,65 @@ def _curves(by_side: Mapping[str, Sequence[Reconstruction | HeldOutCurves]]) -> 
     }
 
 
-def show_reconstruction(sides: list[Side], n_nodes: int) -> None:
-    found = {side.title: side.reconstructions for side in sides}
+def _rule(ks: np.ndarray, seeds: Sequence[Any], name: str) -> dict[str, np.ndarray]:
+    """A trivial rule's mean curve, if these runs have it."""
+    curves = [np.interp(ks, seed.ks, curve) for seed in seeds if (curve := getattr(seed, name)) is not None]
+    return {name.replace("_", " ").capitalize(): np.mean(curves, axis=0)} if curves else {}
+
+
+def _choose_k(k: int | None) -> None:
+    place.go(k=k)
+
+
+def show_reconstruction(sides: list[Side], selection: Selection) -> None:
+    found, network = {side.title: side.reconstructions for side in sides}, selection.network
     if not all(found.values()):
         return
     st.header("Reconstruction: the links they trained on", anchor=False)
-    score, original = found[sides[0].title][0].score, found[sides[0].title][0].true_degrees
-    degrees = {title: [seed.degrees for seed in seeds] for title, seeds in found.items()}
+    (ks, curves), seeds = _curves(found), [seed for own in found.values() for seed in own]
+    k = int(np.clip(place.here().k or ks[0], 1, ks[-1]))
     left, right = st.columns(2, gap="medium")
     with left:
-        note = f"Higher is better, and the band spans the seeds. {score.method}"
-        widgets.chart(precision_curves(*_curves(found), score.floor), "precision", note)
+        chance = np.full(len(ks), chance_of_link(network, seeds[0].ks[-1]))
+        figure = precision_curves(ks, curves, _rule(ks, seeds, "degree_product") | {"Chance": chance}, k)
+        note = f"Higher is better, and the band spans the seeds. Click a k to see its pairs. {seeds[0].score.method}"
+        widgets.curves(figure, "precision", note, _choose_k)
     with right:
-        ccdf = place.here().degrees.casefold() != "histogram"
-        note = "The degrees in the graph of those top pairs. The closer to the original, the better."
-        if len(original) < n_nodes:
-            note += f" Both count only the links among {sample_note(len(original), n_nodes, 'nodes')}."
-        widgets.chart(degree_distributions(original, degrees, ccdf), "degrees", note)
-        controls.segments("degrees", "Degrees as", ["CCDF", "Histogram"], label_visibility="collapsed")
+        degrees = _show_degrees(found, network.n_nodes)
+    original = seeds[0].true_degrees
     rows: list[tuple[Any, ...]] = [("Original", None, np.sum(original == 0), original.max())]
-    for title, seeds in found.items():
-        distances = [ks_2samp(seed.true_degrees, seed.degrees, method="asymp").statistic for seed in seeds]
-        rows.append((title, np.mean(distances), *np.mean([(np.sum(row == 0), row.max()) for row in degrees[title]], 0)))
+    for title, drawn in degrees.items():
+        distances = [ks_2samp(original, row, method="asymp").statistic for row in drawn]
+        rows.append((title, np.mean(distances), *np.mean([(np.sum(row == 0), row.max()) for row in drawn], 0)))
     table = pd.DataFrame(rows, columns=["Graph", "KS distance", "Nodes with no link", "Largest degree"])
     config = {name: widgets.number("%.3f" if "KS" in name else "%,.0f") for name in table.columns[1:]}
     note = "Means over seeds. KS is 0 for equal degree distributions. Log axes hide the nodes with no link."
     widgets.table(table, "degree-distributions", note, column_config=config)
+    pairs.show(sides, selection, k, int(ks[-1]))
+
+
+def _show_degrees(found: Mapping[str, list[Reconstruction]], n_nodes: int) -> dict[str, list[np.ndarray]]:
+    """Returns the degrees that it drew, by each graph's name."""
+    drawn = {title: [seed.drawn_degrees for seed in seeds] for title, seeds in found.items()}
+    drawn = {title: rows for title, rows in drawn.items() if all(row is not None for row in rows)}
+    slot = st.container()
+    with st.container(horizontal=True):
+        ccdf = controls.segments("degrees", "Degrees as", ["CCDF", "Histogram"], label_visibility="collapsed") == "CCDF"
+        is_own = drawn and controls.segments("graph", "Graph from", GRAPHS, label_visibility="collapsed") == "decoder"
+    degrees: dict[str, Any] = {}
+    for title, seeds in found.items():
+        if is_own and title in drawn:
+            degrees[f"{title}, own decoder"] = drawn[title]
+        else:
+            degrees[f"{title}, top pairs" if is_own else title] = [seed.degrees for seed in seeds]
+    note = (
+        DECODER_NOTE if is_own else "The degrees in the graph of the top pairs. The closer to the original, the better."
+    )
+    if len(original := next(iter(found.values()))[0].true_degrees) < n_nodes:
+        note += f" All count only the links among {sample_note(len(original), n_nodes, 'nodes')}."
+    with slot:
+        widgets.curves(degree_distributions(original, degrees, ccdf), "degrees", note)
+    return degrees
 
 
 def show_held_out(opened: OpenNetwork, sides: list[Side]) -> None:
@@ -64,9 +104,11 @@ def show_held_out(opened: OpenNetwork, sides: list[Side]) -> None:
         return
     ready = all(side.records for side in sides)
     if not all(side.records or side.missing() for side in sides):
-        text.write(
-            "These need runs of their own, which cannot be trained for an applied run, or for an older revision."
-        )
+        if any(side.recipe.origin for side in sides if not side.records):
+            how = "Train your model on a split with links held out, and import it under the same name, on Runs."
+        else:
+            how = "They cannot be trained for an applied run, or for an older revision."
+        text.write(f"These need runs of their own. {how}")
         return
     if not ready:
         text.write("These need runs of their own, with 15% of the links hidden from training.")
@@ -75,12 +117,12 @@ def show_held_out(opened: OpenNetwork, sides: list[Side]) -> None:
         progress.offer_training(missing, opened.network, opened.source, label, "held_out")
     if not ready:
         return
-    scores.show_table(sides, opened.source.name, "held-out-scores")
+    scores.show_table(sides, scores.held_out_rows(sides), opened.source.name, "held-out-scores")
     if all((found := {side.title: side.held_out for side in sides}).values()):
-        (ks, curves), seeds = _curves(found), found[sides[0].title]
-        common = np.mean([np.interp(ks, seed.ks, seed.common_neighbours) for seed in seeds], axis=0)
-        figure = precision_curves(ks, curves, seeds[0].chance, common)
+        (ks, curves), seeds = _curves(found), [seed for own in found.values() for seed in own]
+        rules = _rule(ks, seeds, "degree_product") | _rule(ks, seeds, "common_neighbours")
+        figure = precision_curves(ks, curves, rules | {"Chance": np.full(len(ks), seeds[0].chance)})
         ranked = min(opened.network.n_nodes, MAX_RANKED_NODES)
         among = f" among a random {ranked:,} nodes" if ranked < opened.network.n_nodes else ""
         note = f"Of the top k pairs{among} that were not links in training, the share that are held-out links."
-        widgets.chart(figure, "held_out_precision", note)
+        widgets.curves(figure, "held_out_precision", note)

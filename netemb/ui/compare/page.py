@@ -11,7 +11,7 @@ from netemb.figures.colouring import by_class, by_degree
 from netemb.maps.cache import Map
 from netemb.maps.projections import aligned
 from netemb.ui import live_map, networks, progress, projections, text, widgets
-from netemb.ui.compare import disagreement, links, scores
+from netemb.ui.compare import disagreement, links, scores, wins
 from netemb.ui.compare.sides import SEEDS, Side, missing_runs, pick_sides
 from netemb.ui.selection import Selection, search_box, search_matches, show_members
 
@@ -31,9 +31,13 @@ def show() -> None:
             return
 
     ready = all(side.records for side in sides)
+    held_out = [side.with_links_held_out(stored) for side in sides]
     with st.container(border=True, key="verdict"):
         if ready:
-            scores.show_verdict(sides)
+            matched = [side.against(other, opened.network) for side, other in (sides, sides[::-1])]
+            rows = scores.node_rows(sides, matched)
+            unseen = scores.held_out_rows(held_out) if held_out[0].recipe != held_out[1].recipe else []
+            scores.show_verdict(sides, unseen + rows, matched)
         else:
             names = " and ".join(side.title for side in sides)
             text.write(f"To compare {names} on {opened.source.name}, train each with {SEEDS} seeds.", "lead")
@@ -54,12 +58,13 @@ def show() -> None:
             _maps(sides, selection, None if ranks is None else ranks.index.to_numpy())
         with right.container(key="selection"):
             _answer(selection, ranks)
-        links.show_reconstruction(sides, opened.network.n_nodes)
+        links.show_reconstruction(sides, selection)
     st.header("Scores", anchor=False)
-    scores.show_table(sides, opened.source.name, "scores")
+    scores.show_table(sides, rows, opened.source.name, "scores")
     scores.show_communities(sides)
+    wins.show(sides, matched, opened.network)
     if have_embeddings:
-        links.show_held_out(opened, [side.with_links_held_out(stored) for side in sides])
+        links.show_held_out(opened, held_out)
         disagreement.show(sides, selection)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from netemb.evaluation.protocol import Evaluation
 from netemb.evaluation.reconstruction import Reconstruction
 from netemb.evaluation.splits import usual_split
 from netemb.models import DEFAULT_MODEL, DEFAULT_RIVALS, MODELS
+from netemb.models.outside import IMPORTED
+from netemb.runs.comparing import Matched
 from netemb.runs.names import run_names
 from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
@@ -35,9 +38,11 @@ class Side:
     title: str
 
     @classmethod
-    def of(cls, recipe: Spec, stored: list[Record], title: str = "") -> "Side":
-        records = [record for record in stored if replace(record.spec, seed=0) == recipe]
-        return cls(recipe, sorted(records, key=lambda record: record.spec.seed), title or recipe.title)
+    def of(cls, recipe: Spec, stored: list[Record], title: str = "", asked: str | None = None) -> "Side":
+        # Of two imports for one seed, the one asked for counts, or else the newer.
+        ordered = sorted(stored, key=lambda record: (record.id == asked, record.created))
+        by_seed = {record.spec.seed: record for record in ordered if record.spec.recipe == recipe}
+        return cls(recipe, [by_seed[seed] for seed in sorted(by_seed)], title or recipe.title)
 
     @cached_property
     def shown(self) -> Record:
@@ -65,11 +70,21 @@ class Side:
         free = [seed for seed in range(SEEDS) if seed not in taken]
         return [replace(self.recipe, seed=seed) for seed in free[: max(SEEDS - len(taken), 0)]]
 
-    def values(self, key: str) -> list[float]:
-        return [record.scores[key].value for record in self.records if key in record.scores]
+    def against(self, other: "Side", network: Network) -> list[Matched]:
+        """Each seed's scores, on the nodes that it shares with a seed of the other side: the same, if that has it."""
+        same = {record.spec.seed: record for record in other.records}
+        return [
+            services.matched_with(record, same.get(record.spec.seed, rival), network)
+            for record, rival in zip(self.records, cycle(other.records))
+        ]
 
     def with_links_held_out(self, stored: list[Record]) -> "Side":
-        return Side.of(replace(self.recipe, split=replace(self.recipe.split, hold_out_links=True)), stored, self.title)
+        recipe = replace(self.recipe, split=replace(self.recipe.split, hold_out_links=True))
+        if recipe.origin == IMPORTED and recipe != self.recipe:
+            # Those are other files, under the same name.
+            held_out = (record.spec for record in stored if record.spec.split.hold_out_links)
+            recipe = next((spec.recipe for spec in held_out if spec.model == recipe.model), recipe)
+        return Side.of(recipe, stored, self.title)
 
 
 def missing_runs(sides: list[Side]) -> list[Spec]:
@@ -83,15 +98,14 @@ def _usual(network: Network, model: str) -> Spec:
 
 def recipe_key(spec: Spec, network: Network) -> str:
     """For the place. A model at its defaults goes by its own key, which holds on any network."""
-    recipe = replace(spec, seed=0)
-    return spec.model if recipe == _usual(network, spec.model) else recipe.id
+    return spec.model if not spec.origin and spec.recipe == _usual(network, spec.model) else spec.recipe.id
 
 
 def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side] | None:
     """Any model at its defaults, or the settings of any stored run. None, with a message, if one is not here."""
     network, here = opened.network, place.here()
     recipes = {model: _usual(network, model) for model in MODELS}
-    for recipe in dict.fromkeys(replace(record.spec, seed=0) for record in stored):
+    for recipe in dict.fromkeys(record.spec.recipe for record in stored):
         recipes[recipe_key(recipe, network)] = recipe
     names = run_names(recipes.values(), with_seeds=False)
     labels = {key: names[recipe.id] for key, recipe in recipes.items()}
@@ -111,4 +125,4 @@ def pick_sides(opened: OpenNetwork, stored: list[Record]) -> list[Side] | None:
     if missing:
         return None
     names = run_names(set(chosen), with_seeds=False)
-    return [Side.of(recipe, stored, names[recipe.id]) for recipe in chosen]
+    return [Side.of(recipe, stored, names[recipe.id], here.run) for recipe in chosen]
