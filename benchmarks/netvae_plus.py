@@ -21,11 +21,12 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 import netemb
+from netemb.evaluation.classifiers import by_regression
 from netemb.evaluation.communities import Search
 from netemb.evaluation.few_labels import few_labels, regressed
-from netemb.evaluation.scores import clustering, clusters, cross_validated
+from netemb.evaluation.scores import clustering, clusters
 from netemb.evaluation.splits import Split
-from netemb.features.linear import linear_classifier, standard_rows
+from netemb.features.linear import standard_rows
 from netemb.graph.diffusion import smoothed
 from netemb.graph.partitions import agreement, modularity
 
@@ -114,7 +115,7 @@ def _scores(name: str, settings: dict[str, Any]) -> Row:
     assert network.labels is not None
     for seed in SEEDS:
         vectors = embedded(network, seed, **settings)
-        predicted = cross_validated(linear_classifier(), standard_rows(vectors), network.labels)
+        predicted = by_regression(standard_rows(vectors), network.labels)
         rows.append({"NMI": nmi(vectors, network), "accuracy": 100 * float(np.mean(predicted == network.labels))})
     return means(rows)
 

@@ -16,7 +16,7 @@ from netemb.evaluation.splits import Split
 from netemb.models.base import Model
 from netemb.runs.store import Store
 
-TORCH_MODELS = ["netvae-plus", "netvae", "ovae", "sdne", "vgae", "arvga", "gcn", "ngcn"]
+TORCH_MODELS = ["netvae-plus", "netvae", "ovae", "sdne", "sne", "vgae", "arvga", "gcn", "ngcn"]
 every_torch_model = pytest.mark.parametrize("key", TORCH_MODELS)
 
 
@@ -98,4 +98,4 @@ def test_every_tensor_follows_the_device(key, small, random, monkeypatch):
 def test_a_gpu_learns_the_classes(key, small):
     visible = Split(known=0.3).apply(small, 0).visible
     embedding = MODELS[key](device="cuda").fit(visible).embedding_
-    assert scores.classification(embedding, small.labels)[0]["linear_accuracy"].value > 0.7
+    assert scores.classified("linear_accuracy", embedding, small.labels)[0].value > 0.7

@@ -23,6 +23,7 @@ from netemb.runs.result import Source
 DeviceOption = Annotated[
     str, typer.Option(help="Where the torch models train: cpu or cuda.", parser=str.lower, metavar="TEXT")
 ]
+JobsOption = Annotated[int | None, typer.Option(min=1, help="The cores to use, by default all. It changes no result.")]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from netemb.cli.arguments import DeviceOption, Input, given_labels, model_parameters, progress_bar, takes_network
+from netemb.cli.arguments import (
+    DeviceOption,
+    Input,
+    JobsOption,
+    given_labels,
+    model_parameters,
+    progress_bar,
+    takes_network,
+)
 from netemb.cli.benchmark import ListFlags, benchmark
 from netemb.cli.destination import Destination
 from netemb.cli.printing import communities_text, trace_text
@@ -62,7 +70,7 @@ def train(
     label: Annotated[list[str] | None, typer.Option(help="Show the model only these labels, each NODE=CLASS.")] = None,
     add_label: Annotated[list[str] | None, typer.Option(help="Show it this label too, as NODE=CLASS.")] = None,
     hold_out_links: HoldOutFlag = False,
-    jobs: Annotated[int, typer.Option(min=1, help="The threads that scoring may use.")] = 1,
+    jobs: JobsOption = None,
     force: ForceFlag = False,
 ) -> None:
     """Train and score one model, and store the run."""

@@ -6,9 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
+from netemb.core.cores import by_rows
 from netemb.core.errors import InputError
 
 Matrix: TypeAlias = sparse.csr_array | np.ndarray
+# The rows of a tall matrix that one core takes at a time.
+TALL = 25_000
 
 
 def dense(matrix: Matrix) -> np.ndarray:
@@ -85,3 +88,15 @@ def finite_csr(matrix: Any, what: str) -> sparse.csr_array:
     if not np.isfinite(result.data).all():
         raise InputError(f"{what} has missing or infinite values. Fill them in, or drop them.")
     return _canonical(result)
+
+
+def gram(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """first.T @ second, for tall matrices."""
+    return np.sum(by_rows(lambda part: first[part].T @ second[part], len(first), TALL), axis=0)
+
+
+def turned(rows: Matrix, axes: np.ndarray) -> np.ndarray:
+    """rows @ axes, for a tall matrix."""
+    result = np.empty((rows.shape[0], axes.shape[1]), np.result_type(rows.dtype, axes.dtype))
+    by_rows(lambda part: np.copyto(result[part], rows[part] @ axes), len(result), TALL)
+    return result

@@ -1,6 +1,5 @@
 """Communities in an embedding, found without labels or a given count."""
 
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +8,10 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
+from netemb.core.cores import by_rows, each, on_cores
+from netemb.core.matrices import TALL
 from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
 from netemb.graph.partitions import agreement, community_count, community_sums
@@ -23,7 +22,6 @@ MAX_FITTED, MAX_IN_TREE, MAX_COUNT = 8_000, 1_500, 500
 # The silhouette that each factor of e in the count must add. Where finer and coarser fit alike, coarser wins.
 PRICE = 0.035
 STABILITY_SEEDS = 3
-NODES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +33,10 @@ class Regions:
     centres: np.ndarray
 
     def members(self, vectors: np.ndarray) -> np.ndarray:
-        parts = np.array_split(vectors, len(vectors) // NODES_AT_ONCE + 1)
-        points = np.vstack([normalize((part - self.mean) @ self.axes) for part in parts])
-        return pairwise_distances_argmin(points, self.centres)
+        def nearest(part: slice) -> np.ndarray:
+            return _nearest(normalize((vectors[part] - self.mean) @ self.axes), self.centres)
+
+        return np.concatenate(by_rows(nearest, len(vectors), TALL))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +71,13 @@ class Search:
     def stability(self, regions: Regions) -> float:
         """The mean agreement with as many communities, each time from another half of the nodes and a random start."""
         points, count = (self._few if regions.axes is self._few.axes else self._many).points, len(regions.centres)
-        own, found = pairwise_distances_argmin(points, regions.centres), []
-        for seed in range(STABILITY_SEEDS):
+        own = _nearest(points, regions.centres)
+
+        def again(seed: int) -> float:
             half = np.random.default_rng(seed).permutation(points)[: max(len(own) // 2, count)]
-            found.append(agreement(own, _kmeans(half, count, random_state=seed).predict(points)))
-        return float(np.mean(found))
+            return agreement(own, _kmeans(half, count, random_state=seed).predict(points))
+
+        return float(np.mean(each(again, range(STABILITY_SEEDS))))
 
 
 class _Space:
@@ -105,11 +106,14 @@ class _Space:
         """The count in this range with the best silhouette for its price: first roughly, and then nearer and nearer."""
         tried: dict[int, tuple[float, Regions]] = {}
 
+        def judged(count: int) -> tuple[float, Regions]:
+            regions = self.exactly(count)
+            return silhouette(self.points, _nearest(self.points, regions.centres)) - PRICE * np.log(count), regions
+
         def best_of(counts: Iterable[float]) -> int:
-            for count in sorted({round(count) for count in counts} - tried.keys()):
-                regions = self.exactly(count)
-                fit = silhouette(self.points, pairwise_distances_argmin(self.points, regions.centres))
-                tried[count] = fit - PRICE * np.log(count), regions
+            # The slowest first, so that the cores end together.
+            new = sorted({round(count) for count in counts} - tried.keys(), reverse=True)
+            tried.update([*zip(new, each(judged, new), strict=True)][::-1])
             return max(tried, key=lambda count: tried[count][0])
 
         rough = best_of(np.geomspace(low, high, 2 + int(3 * np.log(high / low))))
@@ -130,6 +134,10 @@ def silhouette(points: np.ndarray, members: np.ndarray) -> float:
     return float(np.mean((sizes[members] > 1) * (nearest - within) / np.maximum(within, nearest).clip(1e-6)))
 
 
+def _nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    return ((centres**2).sum(axis=1) - points @ (2 * centres.T)).argmin(axis=1)
+
+
 def _kmeans(points: np.ndarray, count: int, **start: object) -> KMeans:
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with on_cores():
         return KMeans(count, n_init=1, max_iter=20, **start).fit(points)

@@ -2,8 +2,8 @@
 
 import numpy as np
 from sklearn import metrics
-from threadpoolctl import threadpool_limits
 
+from netemb.core.cores import on_cores
 from netemb.core.labels import class_sizes
 from netemb.core.network import Network
 from netemb.evaluation.scores import Score
@@ -16,7 +16,7 @@ OWN, REGRESSED = "The model's own predictions", "Logistic regression on the embe
 
 def regressed(embedding: np.ndarray, seen: np.ndarray, classes: list[str]) -> Predictions:
     """What a model that gives only an embedding is scored on, when some labels are hidden."""
-    with threadpool_limits(1):
+    with on_cores():
         return Predictions(linear_probabilities(standard_rows(embedding), seen, len(classes)), classes, seen)
 
 

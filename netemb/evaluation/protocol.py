@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
-from sklearn import config_context
-from threadpoolctl import threadpool_limits
 
+from netemb.core.cores import each, on_cores
 from netemb.core.network import UNKNOWN
 from netemb.evaluation import scores
 from netemb.evaluation.communities import STABILITY_SEEDS, Grouping, Regions, Search
@@ -16,6 +16,7 @@ from netemb.evaluation.reconstruction import Reconstruction, ranked_nodes, recon
 from netemb.evaluation.scores import Score
 from netemb.evaluation.self_check import SelfCheck
 from netemb.evaluation.splits import Parts
+from netemb.features.linear import unchecked
 from netemb.graph.partitions import community_count, modularity
 from netemb.models.base import Model
 from netemb.models.outputs import Outputs
@@ -50,9 +51,9 @@ class _Scoring:
     model: Model
     outputs: Outputs
     parts: Parts
-    n_jobs: int
     regions: Regions | None
     scores: dict[str, Score] = field(default_factory=dict)
+    by_score: dict[str, np.ndarray] = field(default_factory=dict)
     found: Evaluation = field(default_factory=Evaluation)
 
     @property
@@ -83,21 +84,27 @@ class _Scoring:
         if check := SelfCheck.of(self.outputs.predictions):
             self.scores |= check.scores()
 
-    def embedding(self) -> None:
-        """Classification and clustering."""
-        if not self.outputs.embedding:
-            return
-        vectors, truth = self.outputs.embedding.vectors, self.parts.truth
-        if truth is None or not scores.can_score(truth):
-            self.found.clusters = (self.found.communities or Grouping(Search(vectors).best().members(vectors))).members
-            return
-        self.found.clusters = scores.clusters(vectors, len(np.unique(truth[truth != UNKNOWN])))
-        if (labels := self.scored_labels) is not None:
-            accuracies, by_score = scores.classification(vectors, labels, self.n_jobs, self.parts.visible.links)
-            self.scores |= accuracies | scores.clustering(self.found.clusters, labels)
+    def classification(self, key: str) -> None:
+        if self.outputs.embedding and (labels := self.scored_labels) is not None:
+            found = scores.classified(key, self.outputs.embedding.vectors, labels, self.parts.visible.links)
+            self.scores[key], self.by_score[key] = found
+
+    def clustering(self) -> None:
+        if self.outputs.embedding and (truth := self.parts.truth) is not None and scores.can_score(truth):
+            self.found.clusters = scores.clusters(
+                self.outputs.embedding.vectors, len(np.unique(truth[truth != UNKNOWN]))
+            )
+            if (labels := self.scored_labels) is not None:
+                self.scores |= scores.clustering(self.found.clusters, labels)
+
+    def conclude(self) -> None:
+        if self.by_score and (labels := self.scored_labels) is not None:
             own = self.outputs.predictions
-            predicted = own.proba.argmax(axis=1) if own else by_score["linear_accuracy"]
-            self.found.classified = Classified(predicted, labels, by_score)
+            predicted = own.proba.argmax(axis=1) if own else self.by_score["linear_accuracy"]
+            self.found.classified = Classified(predicted, labels, dict(sorted(self.by_score.items())))
+        if self.outputs.embedding and self.found.clusters is None:
+            vectors = self.outputs.embedding.vectors
+            self.found.clusters = (self.found.communities or Grouping(Search(vectors).best().members(vectors))).members
 
     def communities(self) -> None:
         """Not for a model that makes predictions, as its embedding has seen labels."""
@@ -149,16 +156,27 @@ def evaluate(
     model: Model,
     outputs: Outputs,
     parts: Parts,
-    checkpoint: Callable[[], None],
-    n_jobs: int = 1,
+    listener: Callable[[dict[str, Score]], None],
     regions: Regions | None = None,
 ) -> tuple[dict[str, Score], Evaluation]:
-    """`checkpoint` is called between stages, and may raise to end the run. regions: an earlier run's, to keep."""
-    run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), n_jobs, regions)
-    stages = run.held_out_links, run.predictions, run.self_check, run.communities, run.embedding, run.reconstruction
-    # More threads only wait for each other on products this small, and each count rounds differently.
-    with threadpool_limits(1), config_context(skip_parameter_validation=True):
-        for stage in stages:
-            checkpoint()
+    """The listener hears the scores so far after each stage, and may raise to end the run.
+
+    regions: an earlier run's, to keep.
+    """
+    run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), regions)
+
+    def so_far() -> dict[str, Score]:
+        return {key: run.scores[key] for key in scores.TITLES if key in run.scores}
+
+    def perform(stage: Callable[[], None]) -> None:
+        with unchecked():
             stage()
-    return run.scores, run.found
+        listener(so_far())
+
+    # What a card shows comes first.
+    linear, svm = (partial(run.classification, key) for key in scores.CLASSIFIERS)
+    stages = run.held_out_links, run.predictions, run.self_check, run.communities, linear, run.clustering
+    with on_cores():
+        each(perform, [*stages, run.reconstruction, svm])
+        run.conclude()
+    return so_far(), run.found

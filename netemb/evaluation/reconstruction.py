@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from netemb.core.cores import on_cores
 from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.core.sampling import sample, sample_note
@@ -40,7 +41,8 @@ def precision_at_k(embedding: Any, network: Network, ks: Iterable[int]) -> np.nd
     largest = min(pair_count(network.sides), MAX_K)
     if wanted.dtype.kind not in "iu" or wanted.min() < 1 or wanted.max() > largest:
         raise InputError(f"Each k must be a whole number from 1 to {largest:,}.")
-    pairs = top_pairs(normalize(vectors), wanted.max(), ranked_kinds(network))
+    with on_cores():
+        pairs = top_pairs(normalize(vectors), wanted.max(), ranked_kinds(network))
     return running_precision(are_linked(network.without_negative_links().adjacency, pairs), wanted)
 
 
@@ -85,7 +87,8 @@ class Reconstruction:
 def ranked_pairs(embedding: np.ndarray, network: Network, k: int) -> np.ndarray:
     """(k, 2): the top pairs by cosine, as places among the ranked nodes."""
     nodes = ranked_nodes(network.n_nodes)
-    return top_pairs(normalize(embedding[nodes]), k, ranked_kinds(network, nodes))
+    with on_cores():
+        return top_pairs(normalize(embedding[nodes]), k, ranked_kinds(network, nodes))
 
 
 def chance_of_link(network: Network, n_links: int) -> float:

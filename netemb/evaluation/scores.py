@@ -1,31 +1,26 @@
 """The scoring protocol for nodes. Every score lies between 0 and 1, and comes with its floor and method."""
 
-import warnings
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
-from sklearn.base import clone
 from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import StratifiedKFold
-from sklearn.svm import SVC
+from sklearn.preprocessing import normalize
 
-from netemb.core.labels import only_class
-from netemb.core.matrices import entry_rows
+from netemb.core.cores import by_rows, on_cores
+from netemb.core.matrices import TALL, entry_rows
 from netemb.core.sampling import sample, sample_note
-from netemb.features.linear import linear_classifier, standard_rows
+from netemb.evaluation.classifiers import FOLDS, by_regression, by_svm
 from netemb.graph.partitions import agreement
 
-FOLDS = 10
 # Past these sizes a random sample is scored, so that scoring never dwarfs training.
-MAX_SVM_NODES = 3_500
-MAX_LINEAR_NODES = 25_000
+CLASSIFIERS = {
+    "linear_accuracy": ("Logistic regression", by_regression, 25_000),
+    "svm_accuracy": ("RBF SVM", by_svm, 3_500),
+}
 MAX_KMEANS_NODES = 25_000
 MAX_CLASSES = 200
 LOWER_IS_BETTER = ("calibration_error",)
@@ -82,25 +77,6 @@ def majority_share(labels: np.ndarray) -> float:
     return float(np.bincount(labels).max() / len(labels))
 
 
-def cross_validated(classifier: Any, rows: np.ndarray, labels: np.ndarray, n_jobs: int = 1) -> np.ndarray:
-    """Each node's class, as predicted by the stratified fold that left it out."""
-    folds = StratifiedKFold(min(FOLDS, np.bincount(labels).max()), shuffle=True, random_state=0)
-    predicted = np.empty_like(labels)
-
-    def predict(fold: tuple[np.ndarray, np.ndarray]) -> None:
-        train, test = fold
-        if only_class(np.bincount(labels[train])) is None:
-            predicted[test] = clone(classifier).fit(rows[train], labels[train]).predict(rows[test])
-        else:
-            predicted[test] = labels[train[0]]
-
-    with warnings.catch_warnings(), ThreadPoolExecutor(n_jobs) as pool:
-        # scikit-learn warns of a class smaller than the number of folds, which is ordinary here.
-        warnings.simplefilter("ignore", UserWarning)
-        list((pool.map if n_jobs > 1 else map)(predict, folds.split(rows, labels)))
-    return predicted
-
-
 def label_refusal(labels: np.ndarray | None) -> str | None:
     """Why these labels, -1 where unknown, cannot score an embedding, if they cannot."""
     sizes = np.zeros(1) if labels is None else np.bincount(labels[labels >= 0], minlength=1)
@@ -135,34 +111,26 @@ def accuracy(predicted: np.ndarray, labels: np.ndarray, links: sparse.csr_array 
     return Score.against(np.mean(predicted[nodes] == labels[nodes]), rules, method)
 
 
-def classification(
-    embedding: np.ndarray, labels: np.ndarray, n_jobs: int = 1, links: sparse.csr_array | None = None
-) -> tuple[dict[str, Score], dict[str, np.ndarray]]:
-    """Linear and SVM accuracy, and each classifier's prediction per node (-1 where not scored)."""
-    rows, labelled = standard_rows(embedding), np.flatnonzero(labels >= 0)
-    scores, predictions = {}, {}
-    for key, name, classifier, limit in (
-        ("linear_accuracy", "Logistic regression", linear_classifier(), MAX_LINEAR_NODES),
-        ("svm_accuracy", "RBF SVM", SVC(C=10), MAX_SVM_NODES),
-    ):
-        nodes = labelled[sample(len(labelled), limit)]
-        predicted = predictions[key] = np.full(len(labels), -1, np.int32)
-        predicted[nodes] = cross_validated(classifier, rows[nodes], labels[nodes], n_jobs)
-        method = (
-            f"{name} (C = 10), stratified cross-validation in up to {FOLDS} folds, "
-            f"on {sample_note(len(nodes), len(labelled), 'labelled nodes')}."
-        )
-        scores[key] = accuracy(predicted, labels, links, method)
-    return scores, predictions
+def classified(
+    key: str, embedding: np.ndarray, labels: np.ndarray, links: sparse.csr_array | None = None
+) -> tuple[Score, np.ndarray]:
+    """The accuracy of one of CLASSIFIERS, and its prediction per node (-1 where not scored)."""
+    (name, classifier, limit), labelled = CLASSIFIERS[key], np.flatnonzero(labels >= 0)
+    nodes, predicted = labelled[sample(len(labelled), limit)], np.full(len(labels), -1, np.int32)
+    predicted[nodes] = classifier(normalize(embedding[nodes] - embedding.mean(axis=0), copy=False), labels[nodes])
+    method = (
+        f"{name} (C = 10), stratified cross-validation in up to {FOLDS} folds, "
+        f"on {sample_note(len(nodes), len(labelled), 'labelled nodes')}."
+    )
+    return accuracy(predicted, labels, links, method), predicted
 
 
 def clusters(embedding: np.ndarray, count: int) -> np.ndarray:
     """Each node's k-means cluster."""
     kmeans = KMeans(min(count, len(embedding)), n_init=10, random_state=0)
-    with warnings.catch_warnings():
-        # Fewer distinct rows than clusters leaves some clusters empty, which does no harm.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return kmeans.fit(embedding[sample(len(embedding), MAX_KMEANS_NODES)]).predict(embedding)
+    with on_cores():
+        kmeans.fit(embedding[sample(len(embedding), MAX_KMEANS_NODES)])
+        return np.concatenate(by_rows(lambda part: kmeans.predict(embedding[part]), len(embedding), TALL))
 
 
 def matched_accuracy(labels: np.ndarray, found: np.ndarray) -> float:

@@ -4,9 +4,12 @@ import numpy as np
 from scipy import linalg
 from sklearn.utils.extmath import randomized_svd, svd_flip
 
-from netemb.core.matrices import Matrix, dense
+from netemb.core.matrices import Matrix, dense, turned
+from netemb.core.sampling import sample
 
 POWER_STEPS, OVERSAMPLES = 5, 10
+# Of more rows, a sample gives the basis.
+MAX_FITTED = 50_000
 
 
 def truncated_svd(matrix: Matrix, dimension: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -17,6 +20,9 @@ def truncated_svd(matrix: Matrix, dimension: int, random: np.random.Generator) -
     """
     if matrix.shape[1] <= dimension:
         return dense(matrix), np.eye(matrix.shape[1], dtype=matrix.dtype)
+    if matrix.shape[0] > max(MAX_FITTED, 2 * matrix.shape[1]):
+        basis = truncated_svd(matrix[sample(matrix.shape[0], max(MAX_FITTED, matrix.shape[1]))], dimension, random)[1]
+        return turned(matrix, basis), basis
     rank, seed = min(dimension, *matrix.shape), random.integers(2**31)
     if matrix.shape[0] < matrix.shape[1]:
         left, strengths, right = randomized_svd(matrix, rank, n_iter=POWER_STEPS, random_state=seed)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netemb.core.matrices import Matrix
+from netemb.core.matrices import Matrix, turned
 from netemb.core.network import Network
+from netemb.core.sampling import sample
 from netemb.features.content import content_rows
-from netemb.features.decomposition import principal_axes, truncated_svd
+from netemb.features.decomposition import MAX_FITTED, principal_axes, truncated_svd
 from netemb.features.scaling import MIN_WEIGHTED_WORDS, Scaler
 
 
@@ -27,13 +28,15 @@ class Factors:
         """With the network's own rows, (n, up to `count`), centred, the widest direction first."""
         columns = content_rows(network, scaler)
         rows, basis = truncated_svd(columns, count, random)
-        centre = rows.mean(axis=0)
-        axes = principal_axes(rows - centre, count)
-        rows, basis = (rows - centre) @ axes, basis @ axes
-        variances = rows.var(axis=0)
+        some = sample(len(rows), MAX_FITTED)
+        centre = rows[some].mean(axis=0)
+        axes = principal_axes(rows[some] - centre, count)
+        variances, basis = ((rows[some] - centre) @ axes).var(axis=0), basis @ axes
         kept = variances >= 1e-6 * variances[0]
-        shared = 1 - _noise_ceiling(columns, basis[:, kept]) / np.maximum(variances[kept], 1e-30)
-        return cls(scaler, basis[:, kept], (centre @ axes)[kept], shared.clip(0)), np.ascontiguousarray(rows[:, kept])
+        shared = 1 - _noise_ceiling(columns[some], basis[:, kept]) / np.maximum(variances[kept], 1e-30)
+        rows = turned(rows, axes[:, kept])
+        rows -= (centre := (centre @ axes)[kept])
+        return cls(scaler, basis[:, kept], centre, shared.clip(0)), rows
 
     @property
     def are_of_text(self) -> bool:

@@ -1,8 +1,16 @@
 """The one linear classifier, for scoring embeddings and for the influence model's ablations."""
 
+from contextlib import AbstractContextManager
+
 import numpy as np
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
+
+
+def unchecked() -> AbstractContextManager[None]:
+    """scikit-learn's checks take longer than hundreds of small fits. The setting is each thread's own."""
+    return config_context(assume_finite=True, skip_parameter_validation=True)
 
 
 def standard_rows(embedding: np.ndarray) -> np.ndarray:

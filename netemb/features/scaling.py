@@ -1,6 +1,6 @@
 """Turn attributes of any kind and scale into something a model can learn from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy.special import ndtri
 from sklearn.preprocessing import normalize
 
 from netemb.core.attributes import Block
-from netemb.core.matrices import Matrix, dense, hstack, with_values
+from netemb.core.cores import by_rows
+from netemb.core.matrices import TALL, Matrix, dense, hstack, with_values
 from netemb.core.network import Network
 
 MIN_WEIGHTED_WORDS = 100
@@ -119,11 +120,7 @@ class Scaler:
     def transform(self, network: Network) -> Features:
         """The network has the columns that this was fitted to."""
         matrix, vectors = _split(network.blocks, network.n_nodes)
-        words = matrix[:, self.word_columns]
-        words.data[words.data < 0] = 0
-        words.eliminate_zeros()
-        # log2(1 + value / the column's geometric mean), so that no unit matters and no one count dominates.
-        strengths = np.logaddexp(0, np.log(words.data) - self.log_typical[words.indices]) / np.log(2)
+        words = _by_parts(self._strengths, matrix)
         ranks = self.ranks.transform(_columns(matrix[:, self.real_columns], vectors, self.vector_columns))
         if len(self.vector_columns):
             reals = np.empty((network.n_nodes, self.width - words.shape[1]), np.float32, order="F")
@@ -133,7 +130,15 @@ class Scaler:
         else:
             parts = [sparse.csc_array(column[:, None]) for column in ranks]
             reals = sparse.hstack(parts).tocsr() if parts else sparse.csr_array((network.n_nodes, 0), dtype=np.float32)
-        return Features(with_values(words, strengths.astype(np.float32)), reals)
+        return Features(words, reals)
+
+    def _strengths(self, matrix: sparse.csr_array) -> sparse.csr_array:
+        """log2(1 + value / the column's geometric mean), so that no unit matters and no one count dominates."""
+        words = matrix[:, self.word_columns]
+        words.data[words.data < 0] = 0
+        words.eliminate_zeros()
+        strengths = np.logaddexp(0, np.log(words.data) - self.log_typical[words.indices]) / np.log(2)
+        return with_values(words, strengths.astype(np.float32))
 
     def places(self, network: Network) -> np.ndarray:
         """For each column of `weighted`, its place among the network's attributes."""
@@ -145,10 +150,20 @@ class Scaler:
 
     def weighted(self, features: Features) -> Matrix:
         """(n, w + r) rows of about unit length: TF-IDF words, beside reals that each count as one word."""
-        words, total = features.words, max(self.words_per_node + features.reals.shape[1], 1e-9)
-        words = unit_rows(with_values(words, words.data * self.rarity[words.indices]))
+        total = max(self.words_per_node + features.reals.shape[1], 1e-9)
+
+        def by_rarity(words: sparse.csr_array) -> sparse.csr_array:
+            words = unit_rows(with_values(words, words.data * self.rarity[words.indices]))
+            return (words * np.sqrt(self.words_per_node / total)).astype(np.float32)
+
         reals = features.reals / (np.sqrt(total) if sparse.issparse(features.reals) else total**0.5)
-        return hstack([words * np.sqrt(self.words_per_node / total), reals], np.float32)
+        return hstack([_by_parts(by_rarity, features.words), reals], np.float32)
+
+
+def _by_parts(work: Callable[[sparse.csr_array], sparse.csr_array], matrix: sparse.csr_array) -> sparse.csr_array:
+    """The steps between are in double precision, and would each be as large as the whole."""
+    parts = by_rows(lambda part: work(matrix[part]), matrix.shape[0], TALL)
+    return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr")
 
 
 def _split(blocks: Sequence[Block], n_nodes: int) -> tuple[sparse.csr_array, np.ndarray]:

@@ -22,7 +22,7 @@ def propagate(
     `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once it reaches
     no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and its steps.
     """
-    estimate, factor = clamped, (damping * free).astype(clamped.dtype)
+    estimate, factor = clamped, _factors(damping, free, clamped)
     for taken in range(1, max_steps + 1):
         before, estimate = estimate, _step(steps, estimate, factor, clamped)
         if tolerance and taken % 5 == 0:
@@ -39,8 +39,8 @@ def rough_estimate(
 
     Steps go in pairs, as a walk between two kinds of node arrives only at every other one.
     """
-    factor = (damping * free).astype(clamped.dtype)
     estimates = [propagate(steps, clamped, free, damping, length - 4)[0]]
+    factor = _factors(damping, free, clamped)
     for _ in range(2):
         estimates.append(_step(steps, _step(steps, estimates[-1], factor, clamped), factor, clamped))
     before, last = np.diff([estimate.sum(axis=(0, 2), dtype=float) for estimate in estimates], axis=0)
@@ -50,11 +50,18 @@ def rough_estimate(
     return np.add(estimates[2], gain, out=gain)
 
 
+def _factors(damping: float, free: np.ndarray, clamped: np.ndarray) -> np.ndarray:
+    """In full, as NumPy is slow to broadcast along a short last axis."""
+    return np.broadcast_to(damping * free, clamped.shape).astype(clamped.dtype, order="C")
+
+
 def _step(steps: sparse.csr_array, estimate: np.ndarray, factor: np.ndarray, clamped: np.ndarray) -> np.ndarray:
-    estimate = product(steps, estimate.reshape(len(clamped), -1)).reshape(clamped.shape)
-    estimate *= factor
-    estimate += clamped
-    return estimate
+    def finish(piece: np.ndarray, part: slice) -> None:
+        piece = piece.reshape(-1, *clamped.shape[1:])
+        piece *= factor[part]
+        piece += clamped[part]
+
+    return product(steps, estimate.reshape(len(clamped), -1), finish).reshape(clamped.shape)
 
 
 def _reached(estimate: np.ndarray) -> int:

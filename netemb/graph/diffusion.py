@@ -19,11 +19,13 @@ def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric
     if symmetric:
         roots = np.sqrt(links.sum(axis=1) + 1, dtype=np.float32)
         step = with_values(step, step.data * roots[entry_rows(step)] / roots[step.indices])
-    own = (1 - amount) * rows
+
+    def finish(piece: np.ndarray, part: slice) -> None:
+        piece *= amount
+        piece += (1 - amount) * rows[part]
+
     for _ in range(10 if amount and rows.size else 0):
-        result = product(step, result)
-        result *= amount
-        result += own
+        result = product(step, result, finish)
     return result
 
 
@@ -32,5 +34,6 @@ def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Ge
     step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
     for _ in range(steps):
         rows = product(step, rows)
-        rows = normalize(rows - rows.mean(axis=0))
+        rows -= rows.mean(axis=0)
+        rows = normalize(rows, copy=False)
     return rows

@@ -1,14 +1,18 @@
 """The one search for nearest rows, by cosine: exact, or within k-means cells for all the rows of a large network."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import MiniBatchKMeans
+
+from netemb.core.cores import by_rows, each
 
 # Up to this many rows are all compared with each other.
 MAX_EXACT = 25_000
 CELL = 2_000
 # The queries that are compared at once: so many, or as many as fit that number of cosines.
-BLOCK, MAX_COSINES = 512, 25_000_000
+BLOCK, MAX_COSINES = 256, 25_000_000
 
 
 def search(
@@ -20,16 +24,33 @@ def search(
     """
     count = min(count, len(rows) - (own is not None))
     found, products = np.zeros((len(queries), count), np.int32), np.zeros((len(queries), count), rows.dtype)
-    height = max(1, min(BLOCK, MAX_COSINES // len(rows)))
-    for start in range(0, len(queries), height):
-        part = slice(start, start + height)
-        distance = -queries[part] @ rows.T
+
+    def block(part: slice) -> None:
+        scores = queries[part] @ rows.T
         if own is not None:
-            distance[np.arange(len(distance)), own[part]] = np.inf
-        best = np.argpartition(distance, count - 1, axis=1)[:, :count]
-        best = np.take_along_axis(best, np.take_along_axis(distance, best, 1).argsort(axis=1, kind="stable"), 1)
-        found[part], products[part] = best, -np.take_along_axis(distance, best, axis=1)
+            scores[np.arange(len(scores)), own[part]] = -np.inf
+        found[part] = _largest(scores, count)
+        products[part] = np.take_along_axis(scores, found[part], axis=1)
+
+    by_rows(block, len(queries), max(1, min(BLOCK, MAX_COSINES // len(rows))))
     return found, products
+
+
+def _largest(scores: np.ndarray, count: int) -> np.ndarray:
+    """Each row's `count` largest places, best first. They lie in the groups of columns with the largest maxima."""
+    size = math.isqrt(scores.shape[1] // max(count, 1))
+    if size < 8:
+        best = np.argpartition(-scores, count - 1, axis=1)[:, :count]
+    else:
+        groups, rest = divmod(scores.shape[1], size)
+        maxima = scores[:, : groups * size].reshape(len(scores), size, groups).max(axis=1)
+        members = np.argpartition(-maxima, count - 1, axis=1)[:, :count, None] + groups * np.arange(size)
+        left_over = np.broadcast_to(groups * size + np.arange(rest), (len(scores), rest))
+        places = np.hstack([members.reshape(len(scores), -1), left_over])
+        best = np.take_along_axis(
+            places, np.argpartition(-np.take_along_axis(scores, places, 1), count - 1)[:, :count], 1
+        )
+    return np.take_along_axis(best, (-np.take_along_axis(scores, best, 1)).argsort(axis=1, kind="stable"), 1)
 
 
 def nearest_others(rows: np.ndarray, nodes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -43,9 +64,12 @@ def most_similar(rows: np.ndarray, count: int, random: np.random.Generator) -> t
     found, cosines = np.zeros((len(rows), count), np.int32), np.zeros((len(rows), count), np.float32)
     # Shuffled, so that a tie does not go to whichever node the file lists first.
     order = random.permutation(len(rows))
-    for cell in [order] if len(rows) <= MAX_EXACT else _cells(rows, order, random):
+
+    def within(cell: np.ndarray) -> None:
         best, cosines[cell] = nearest_others(rows[cell], np.arange(len(cell)), count)
         found[cell] = cell[best]
+
+    each(within, [order] if len(rows) <= MAX_EXACT else _cells(rows, order, random))
     return found, cosines
 
 

@@ -1,10 +1,11 @@
 """The top k of all node pairs, exactly, without ever holding all the scores."""
 
-from collections.abc import Iterator
+import threading
 
 import numpy as np
 from scipy import sparse
 
+from netemb.core.cores import each
 from netemb.core.matrices import entry_rows
 
 TILE = 1024
@@ -33,16 +34,18 @@ class _Leaders:
 
     def __init__(self, k: int) -> None:
         self.k, self.threshold, self.held = k, -np.inf, 0
+        self._lock = threading.Lock()
         self.pairs: list[np.ndarray] = []
         self.scores: list[np.ndarray] = []
 
     def offer(self, rows: np.ndarray, columns: np.ndarray, scores: np.ndarray) -> None:
         upper = rows < columns
-        self.pairs.append(np.column_stack([rows[upper], columns[upper]]))
-        self.scores.append(scores[upper])
-        self.held += len(self.scores[-1])
-        if self.held > 2 * self.k:
-            self._prune()
+        with self._lock:
+            self.pairs.append(np.column_stack([rows[upper], columns[upper]]))
+            self.scores.append(scores[upper])
+            self.held += len(self.scores[-1])
+            if self.held > 2 * self.k:
+                self._prune()
 
     def _prune(self) -> None:
         pairs, scores = np.concatenate(self.pairs), np.concatenate(self.scores)
@@ -59,24 +62,27 @@ class _Leaders:
         return self.pairs[0][np.lexsort((tie_order(self.pairs[0]), -self.scores[0]))]
 
 
-def tiles(vectors: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
-    """The upper triangle of vectors @ vectors.T, in pieces that fit the processor's cache."""
-    for top in range(0, len(vectors), TILE):
-        for left in range(top, len(vectors), TILE):
-            # The copy keeps numpy from using a symmetric kernel, which rounds differently, on the diagonal.
-            yield top, left, vectors[top : top + TILE].copy() @ vectors[left : left + TILE].T
+def tiles(count: int) -> list[tuple[int, int]]:
+    """The corners of the pieces of an upper triangle, each of which fits the processor's cache."""
+    return [(top, left) for top in range(0, count, TILE) for left in range(top, count, TILE)]
 
 
 def top_pairs(vectors: np.ndarray, k: int, kinds: np.ndarray | None = None) -> np.ndarray:
     """(k, 2): the pairs i < j with the largest dot products, best first. With `kinds`, only pairs of two kinds."""
     leaders = _Leaders(k)
-    for top, left, scores in tiles(vectors):
+
+    def offer(corner: tuple[int, int]) -> None:
+        top, left = corner
+        # The copy keeps numpy from using a symmetric kernel, which rounds differently, on the diagonal.
+        scores = vectors[top : top + TILE].copy() @ vectors[left : left + TILE].T
         wanted = scores >= leaders.threshold
         if kinds is not None:
             wanted &= kinds[top : top + TILE, None] != kinds[left : left + TILE]
         places = np.flatnonzero(wanted)
         rows, columns = np.divmod(places.astype(np.int32), scores.shape[1])
         leaders.offer(rows + top, columns + left, scores.take(places))
+
+    each(offer, tiles(len(vectors)))
     return leaders.ranked()
 
 

@@ -4,7 +4,9 @@ import numba
 import numpy as np
 from scipy import sparse
 
-CANDIDATES_PER_BIT = 30
+from netemb.core.cores import by_rows
+
+CANDIDATES_PER_BIT, ROWS = 30, 2_000
 # Degrees within a fifth of each other share a bin, so a sequence is at most 80 long whatever the degree.
 BIN_RATIO = 1.2
 
@@ -41,11 +43,13 @@ def warping_distance(
 
 
 @numba.njit(cache=True, nogil=True)
-def _warping_costs(starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+def _warping_costs(
+    starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, candidates: np.ndarray, first: int
+) -> np.ndarray:
     """Per member of the larger ring, which judges hubs as leniently as leaves."""
     costs = np.zeros(candidates.shape, np.float32)
     for node in range(len(candidates)):
-        ours = slice(starts[node], starts[node + 1])
+        ours = slice(starts[first + node], starts[first + node + 1])
         for place, other in enumerate(candidates[node]):
             theirs = slice(starts[other], starts[other + 1])
             sizes = counts[ours].sum(), counts[theirs].sum()
@@ -56,17 +60,17 @@ def _warping_costs(starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, 
 
 
 @numba.njit(cache=True, nogil=True)
-def _shortlist(summaries: np.ndarray, window: int, count: int) -> np.ndarray:
+def _shortlist(summaries: np.ndarray, window: int, count: int, start: int, stop: int) -> np.ndarray:
     """For each row, the `count` nearest among the `window` around it. The window slides inwards at the ends."""
-    found, gaps = np.empty((len(summaries), count), np.int32), np.empty(window + 1, np.float32)
-    for row in range(len(summaries)):
+    found, gaps = np.empty((stop - start, count), np.int32), np.empty(window + 1, np.float32)
+    for row in range(start, stop):
         first = min(max(row - window // 2, 0), len(summaries) - 1 - window)
         for place in range(window + 1):
             gaps[place] = 0
             for column in range(summaries.shape[1]):
                 gaps[place] += abs(summaries[row, column] - summaries[first + place, column])
         gaps[row - first] = np.inf
-        found[row] = first + np.argpartition(gaps, count - 1)[:count]
+        found[row - start] = first + np.argpartition(gaps, count - 1)[:count]
     return found
 
 
@@ -84,11 +88,19 @@ def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generat
     order = np.lexsort((random.random(n_nodes), sizes[:, 1], sizes[:, 0])).astype(np.int32)
     window = min(n_nodes - 1, max(count, int(CANDIDATES_PER_BIT * np.log2(n_nodes))))
     summaries = np.hstack([log_sizes, means], dtype=np.float32)[order]
-    candidates = order[_shortlist(summaries, window, min(window, 2 * count))][np.argsort(order)]
+    lists = by_rows(
+        lambda part: _shortlist(summaries, window, min(window, 2 * count), part.start, part.stop), n_nodes, ROWS
+    )
+    everyones, degrees = order[np.vstack(lists)][np.argsort(order)], [bin_degrees[ring.indices] for ring in rings]
 
-    distances = np.zeros(candidates.shape, np.float32)
-    for ring, log_size in zip(rings, log_sizes.T, strict=True):
-        distances += _warping_costs(ring.indptr, bin_degrees[ring.indices], ring.data, candidates)
-        distances += np.abs(log_size[:, None] - log_size[candidates])
-    best = np.argsort(distances, axis=1, kind="stable")[:, :count]
-    return np.take_along_axis(candidates, best, axis=1), np.take_along_axis(distances, best, axis=1)
+    def nearest(part: slice) -> tuple[np.ndarray, np.ndarray]:
+        candidates = everyones[part]
+        distances = np.zeros(candidates.shape, np.float32)
+        for ring, ring_degrees, log_size in zip(rings, degrees, log_sizes.T, strict=True):
+            distances += _warping_costs(ring.indptr, ring_degrees, ring.data, candidates, part.start)
+            distances += np.abs(log_size[part, None] - log_size[candidates])
+        best = np.argsort(distances, axis=1, kind="stable")[:, :count]
+        return np.take_along_axis(candidates, best, axis=1), np.take_along_axis(distances, best, axis=1)
+
+    found, distances = zip(*by_rows(nearest, n_nodes, ROWS), strict=True)
+    return np.vstack(found), np.vstack(distances)

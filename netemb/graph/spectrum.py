@@ -1,9 +1,11 @@
 """The slowest modes of a network's links, whose signs and sizes are its communities."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
-from netemb.core.matrices import entry_rows, with_values
+from netemb.core.matrices import entry_rows, gram, turned, with_values
 from netemb.graph.products import product
 
 ROUNDS, MAX_PRODUCTS = 4, 200
@@ -37,12 +39,17 @@ def leading_modes(matrix: sparse.csr_array, count: int, random: np.random.Genera
         if remaining == 1 and degree < MIN_LAST_DEGREE:
             break
         shifted = ((matrix - centre * sparse.eye_array(size)) * (2 / reach)).astype(np.float32).tocsr()
-        earlier, vectors = vectors, product(shifted, vectors) / 2
+        earlier, vectors = vectors, product(shifted, vectors, lambda piece, _: np.divide(piece, 2, out=piece))
         for _ in range(degree - 1):
-            earlier, vectors = vectors, np.subtract(product(shifted, vectors), earlier, out=earlier)
+            earlier, vectors = vectors, product(shifted, vectors, partial(_subtract, earlier))
+        del earlier
         vectors, values = _ritz_pairs(matrix, vectors)
         top, cut, left = max(top, float(values[0])), max(float(values[-1]), 0), left - degree
     return vectors, values
+
+
+def _subtract(earlier: np.ndarray, piece: np.ndarray, part: slice) -> None:
+    piece -= earlier[part]
 
 
 def _spectral_radius(matrix: sparse.csr_array) -> float:
@@ -55,11 +62,11 @@ def _spectral_radius(matrix: sparse.csr_array) -> float:
 
 
 def _ritz_pairs(matrix: sparse.csr_array, span: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    sizes, axes = np.linalg.eigh((span.T @ span).astype(float))
+    sizes, axes = np.linalg.eigh(gram(span, span).astype(float))
     kept = sizes > 1e-7 * sizes[-1]
     whitening = axes[:, kept] / np.sqrt(sizes[kept])
-    values, turn = np.linalg.eigh(whitening.T @ (span.T @ product(matrix, span)) @ whitening)
-    return span @ (whitening @ turn[:, ::-1]).astype(np.float32), values[::-1]
+    values, turn = np.linalg.eigh(whitening.T @ gram(span, product(matrix, span)) @ whitening)
+    return turned(span, (whitening @ turn[:, ::-1]).astype(np.float32)), values[::-1]
 
 
 def community_strength(links: sparse.csr_array, random: np.random.Generator) -> float:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
-from threadpoolctl import threadpool_limits
 
 from netemb.core.archive import restored
+from netemb.core.cores import on_cores
 from netemb.core.errors import InputError, TrainingError, listed, unknown
 from netemb.core.labels import labelled_by_values
 from netemb.core.network import Network
@@ -167,11 +167,14 @@ class Model(BaseEstimator):
             + " or close other programs."
         )
 
-    def fit(self, network: Network, y: Any = None, *, listener: Listener | None = None) -> Self:
+    def fit(
+        self, network: Network, y: Any = None, *, listener: Listener | None = None, n_jobs: int | None = None
+    ) -> Self:
         """Learn from a network of n nodes, and return the model.
 
         y: (n,) labels in place of the network's own: class indices with -1 for unknown, or class names with None.
         listener: hears each Step, and may raise to end the fit.
+        n_jobs: the cores to use, by default all. It changes no result.
 
         Afterwards `embedding_` is (n, d) float32, in the order of `network.names`.
 
@@ -186,7 +189,8 @@ class Model(BaseEstimator):
         if reason := self.refusal(network):
             raise InputError(reason)
         network = self.as_read(network)
-        self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
+        with on_cores(n_jobs):
+            self._learn(network, lambda random: self._fit(network, random, listener or (lambda _: None)))
         if self.can_diverge() and (failure := collapse(self.embedding_, network)):
             raise TrainingError(f"{self.title} failed. {failure} Lower the learning rate.")
         return self
@@ -215,15 +219,14 @@ class Model(BaseEstimator):
 
     def _learn(self, network: Network, work: Callable[[np.random.Generator], np.ndarray | None]) -> Self:
         self._prepare(network)
-        # Each thread count rounds sums differently, and a seed should give one result on any number of cores.
-        with threadpool_limits(1):
+        with on_cores():
             embedding = work(np.random.default_rng(self.random_state))
         if embedding is not None:
             if (embedding := np.asarray(embedding)).ndim != 2 or len(embedding) != network.n_nodes:
                 raise TrainingError(
                     f"{self.title} must give a row for each of the {network.n_nodes:,} nodes, not {embedding.shape}."
                 )
-            if not np.isfinite(embedding).all():
+            if not np.isfinite([embedding.min(initial=0), embedding.max(initial=0)]).all():
                 raise TrainingError(f"{self.title}'s embedding is not finite. Lower the learning rate.")
             self.embedding_ = embedding.astype(np.float32, copy=False)
         return self

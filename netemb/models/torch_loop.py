@@ -1,9 +1,9 @@
 """What the torch models share: one thread, a seed that touches nothing else, input tensors, and the training loop."""
 
 import math
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 import numpy as np
 import torch
@@ -15,11 +15,17 @@ from netemb.core.network import Network
 from netemb.features.scaling import Scaler
 from netemb.models.base import Listener, Step
 
+_GLOBAL_GENERATOR = threading.Lock()
+
 
 @contextmanager
 def seeded(random: np.random.Generator, device: str) -> Iterator[None]:
     """PyTorch Geometric draws from torch's global generator, so that is seeded, and put back afterwards."""
-    with torch_session(), torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []):
+    with (
+        _GLOBAL_GENERATOR,
+        torch_session(),
+        torch.random.fork_rng(devices=[torch.cuda.current_device()] if device == "cuda" else []),
+    ):
         seed = int(random.integers(2**31))
         torch.default_generator.manual_seed(seed)
         if device == "cuda":
@@ -51,33 +57,40 @@ def node_batches(n_nodes: int, batch_size: int, random: np.random.Generator) -> 
         yield from np.array_split(random.permutation(n_nodes), math.ceil(n_nodes / batch_size))
 
 
-class Optimiser(Protocol):
-    def zero_grad(self) -> None: ...
-
-    def step(self) -> object: ...
-
-
-def adam(weights: Iterable[Tensor], learning_rate: float, weight_decay: float = 0) -> Optimiser:
+def adam(weights: Iterable[Tensor], learning_rate: float, weight_decay: float = 0) -> torch.optim.Optimizer:
     return torch.optim.Adam(weights, learning_rate, weight_decay=weight_decay, fused=True)
 
 
 def descend(
-    optimiser: Optimiser,
+    optimiser: torch.optim.Optimizer,
     losses: Callable[[], dict[str, Tensor]],
+    steps: int,
+    listener: Listener,
+) -> None:
+    """Minimise the sum of the named terms."""
+
+    def step() -> dict[str, Tensor]:
+        terms = losses()
+        optimiser.zero_grad()
+        torch.stack(list(terms.values())).sum().backward()
+        optimiser.step()
+        return terms
+
+    repeat(step, steps, listener)
+
+
+def repeat(
+    step: Callable[[], dict[str, Tensor]],
     steps: int,
     listener: Listener,
     embed: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> None:
-    """Minimise the sum of the named terms."""
-    for step in range(1, steps + 1):
-        terms = losses()
-        values = {name: term.item() for name, term in terms.items()}
+    """Take the steps, each of which gives its loss's terms, and report them."""
+    for done in range(1, steps + 1):
+        values = {name: term.item() for name, term in step().items()}
         if not math.isfinite(sum(values.values())):
-            raise TrainingError.at_step(step)
-        optimiser.zero_grad()
-        torch.stack(list(terms.values())).sum().backward()
-        optimiser.step()
-        listener(Step(step / steps, values, embed))
+            raise TrainingError.at_step(done)
+        listener(Step(done / steps, values, embed))
 
 
 @contextmanager

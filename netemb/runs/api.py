@@ -232,7 +232,7 @@ def train(
     known: float | None = None,
     hold_out_links: bool = False,
     *,
-    n_jobs: int = 1,
+    n_jobs: int | None = None,
     **parameters: Any,
 ) -> Run:
     """Train and score a model on a Network, or on anything that `load` takes.
@@ -240,7 +240,7 @@ def train(
     model: a key of MODELS, or a Model or its class, which may be your own. `parameters` are its settings.
     seed: 0 by default.
     known: the share of the labels that the model may see. hold_out_links: whether to hide 15% of the links.
-    n_jobs: the threads that scoring may use. It changes no result.
+    n_jobs: the cores to use, by default all that the process may. It changes no result.
 
     >>> netemb.train("calls", "influence", known=0.1).scores["roc_auc"].value
     """

@@ -66,7 +66,7 @@ def apply(
     model.apply(growth, fitted.state, result.outputs)
 
     regions = found.regions if (found := result.evaluation.communities) else None
-    applied = scored(spec, source, model, parts, time.perf_counter() - start, checkpoint, regions=regions)
+    applied = scored(spec, source, model, parts, time.perf_counter() - start, lambda _: checkpoint(), regions)
     notes += _notes(growth, fitted.schema.unused(parts.visible), result, applied)
     changes = _changes(Growth(network, later), result, applied, notes)
     fitted = replace(fitted, reading=later.reading or fitted.reading, state=model.state_)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from netemb.core.cores import on_cores
 from netemb.core.errors import InputError
 from netemb.core.network import Network
 from netemb.evaluation.communities import Search
@@ -33,7 +33,7 @@ class RunCommunities:
     def found(self) -> np.ndarray:
         if stored := self.result.evaluation.communities:
             return stored.members
-        with threadpool_limits(1):
+        with on_cores():
             return self._search.best().members(self._vectors)
 
     @property
@@ -50,7 +50,7 @@ class RunCommunities:
             count = self.step(self.count, count)
         if count is None or (count := Parameter(int, "", 1).checked("The count", count)) == self.count:
             return self.found
-        with threadpool_limits(1):
+        with on_cores():
             members = by_size(self._search.exactly(min(count, self.most)).members(self._vectors))
         if members.max() + 1 < count:
             raise InputError(f"This run can be divided into at most {members.max() + 1:,} communities, not {count:,}.")
@@ -63,12 +63,12 @@ class RunCommunities:
             raise InputError(f"The count must be a whole number, 'coarser' or 'finer', not {way!r}.")
         if count <= 2 if way == "coarser" else count >= self.most:
             raise InputError(f"These {count:,} communities cannot be made {way}.")
-        with threadpool_limits(1):
+        with on_cores():
             return len(self._search.best(*ranges[way]).centres)
 
     @cached_property
     def _search(self) -> Search:
-        with threadpool_limits(1):
+        with on_cores():
             return Search(self._vectors)
 
     @cached_property

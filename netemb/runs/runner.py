@@ -3,27 +3,28 @@
 import platform
 import time
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 
 import numpy as np
 
+from netemb.core.cores import on_cores
 from netemb.core.errors import TrainingError
 from netemb.core.network import Network
 from netemb.evaluation.communities import Regions
 from netemb.evaluation.protocol import evaluate
+from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import Parts
 from netemb.features.schema import Schema
 from netemb.models.base import Listener, Model, Step
-from netemb.models.parameters import Parameter
+from netemb.models.outputs import Outputs
 from netemb.runs.result import Fitted, Record, Result, Source
 from netemb.runs.spec import Spec
 
 LIBRARIES = ("netemb", "numpy", "scipy", "scikit-learn", "torch", "numba")
-MAX_JOBS = 1024
 
 
 @cache
@@ -31,15 +32,23 @@ def library_versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
+@dataclass(frozen=True)
+class Scoring(Step):
+    """A report from after the fit: what it gave, and the scores so far."""
+
+    outputs: Outputs = field(default_factory=Outputs)
+    scores: Mapping[str, Score] = field(default_factory=dict)
+
+
 def run(
     spec: Spec,
     network: Network,
     source: Source,
     listener: Listener = lambda _: None,
-    n_jobs: int = 1,
+    n_jobs: int | None = None,
     outside: Model | None = None,
 ) -> Result:
-    """Split, fit and score. The listener hears each training step, and Step(1) between scoring stages.
+    """Split, fit and score. The listener hears each training Step, and a Scoring before and after each stage.
 
     outside: the model, where it is not one of netemb's.
     """
@@ -51,13 +60,12 @@ def run(
             losses[name].append(value)
         listener(step)
 
-    Parameter(int, "", 1, MAX_JOBS).checked("n_jobs", n_jobs)
-    parts = spec.split.apply(network, spec.seed)
-    model = outside or spec.build()
+    parts, model = spec.split.apply(network, spec.seed), outside or spec.build()
     model.load_libraries()
-    start = time.perf_counter()
-    model.fit(parts.visible, listener=remember)
-    result = scored(spec, source, model, parts, time.perf_counter() - start, lambda: listener(Step(1)), n_jobs)
+    with on_cores(n_jobs):
+        start = time.perf_counter()
+        model.fit(parts.visible, listener=remember)
+        result = scored(spec, source, model, parts, time.perf_counter() - start, listener)
 
     fitted, (reads_attributes, layers) = None, model.inputs(parts.visible)
     if not (outside or model.apply_refusal()):
@@ -72,15 +80,17 @@ def scored(
     model: Model,
     parts: Parts,
     seconds: float,
-    checkpoint: Callable[[], None],
-    n_jobs: int = 1,
+    listener: Listener,
     regions: Regions | None = None,
 ) -> Result:
     if not (outputs := model.outputs()).present:
         raise TrainingError(
             f"{model.title} gave nothing. Its _fit must return the embedding, or its outputs something."
         )
-    scores, evaluation = evaluate(model, outputs, parts, checkpoint, n_jobs, regions)
+    listener(Scoring(1, outputs=outputs))
+    scores, evaluation = evaluate(
+        model, outputs, parts, lambda so_far: listener(Scoring(1, outputs=outputs, scores=so_far)), regions
+    )
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
     record = Record(spec.id, spec, source, scores, outputs.present, seconds, created, library_versions())
     return Result(record, outputs, evaluation, {})

@@ -78,7 +78,7 @@ def test_cluster_accuracy_equals_the_best_permutation(random):
 
 def test_noise_scores_no_better_than_the_floor_and_a_class_of_one_is_fine(random):
     labels = np.append(random.integers(2, size=299), 2)
-    found, _ = scores.classification(random.normal(size=(300, 64)), labels)
+    found = {key: scores.classified(key, random.normal(size=(300, 64)), labels)[0] for key in scores.CLASSIFIERS}
     assert all(score.value < score.floor + 0.08 for score in found.values())
 
 

@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.metrics import normalized_mutual_info_score, roc_auc_score
 
 from netemb import MODELS, Network, train
-from netemb.evaluation.scores import classification, clustering, clusters
+from netemb.evaluation.scores import classified, clustering, clusters
 from netemb.evaluation.splits import Split
 from netemb.features.words import bag_of_words
 from netemb.graph.walks import walks
@@ -48,7 +48,7 @@ def test_convolutions_predict_with_or_without_attributes(key, use_attributes, sm
 )
 def test_no_straw_men(key, name, floor, public):
     network = public(name)
-    assert classification(MODELS[key]().fit(network).embedding_, network.labels)[0]["linear_accuracy"].value >= floor
+    assert classified("linear_accuracy", MODELS[key]().fit(network).embedding_, network.labels)[0].value >= floor
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_rows_follow_the_networks_order_and_hold_its_classes(key, small):
     visible = Split(known=0.3).apply(small, 0).visible
     embedding = learned(MODELS[key]().fit(visible))
     hidden = np.where(visible.labels < 0, small.labels, -1)
-    assert scores.classification(embedding, hidden)[0]["linear_accuracy"].value > 0.7
+    assert scores.classified("linear_accuracy", embedding, hidden)[0].value > 0.7
 
 
 @every_model

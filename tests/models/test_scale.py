@@ -31,7 +31,7 @@ pytestmark = pytest.mark.usefixtures("fresh_services")
 def as_if_large(monkeypatch):
     monkeypatch.setattr(budget, "FULL_EFFORT_NODES", 1)
     monkeypatch.setattr(budget, "LARGE_NETWORK", 1)
-    monkeypatch.setattr(products, "MIN_ROWS", 1)
+    monkeypatch.setattr(products, "MIN_ENTRIES", 1)
     monkeypatch.setattr(explainer, "MIN_PUSH", 1e-4)
     monkeypatch.setattr(explainer, "MAX_EXACT_WORK", 1)
 
@@ -39,7 +39,7 @@ def as_if_large(monkeypatch):
 @pytest.mark.parametrize("kind", [np.float32, np.float64])
 @pytest.mark.parametrize("width", [1, 8, 50])
 def test_the_compiled_product_equals_scipys(kind, width, random):
-    count = products.MIN_ROWS
+    count = products.MIN_ENTRIES
     matrix = sparse.random_array((count + 5, count), density=3 / count, rng=random, dtype=np.float32).tocsr()
     rows = random.normal(size=(count, 2 * width)).astype(kind)[:, ::2]
     found = products.product(matrix, rows)

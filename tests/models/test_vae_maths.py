@@ -38,6 +38,12 @@ def built(model, network, random):
     return module, data.batch(EVERYONE)
 
 
+def terms(module, batch):
+    latent, prior = module.encode(batch, np.random.default_rng(1))
+    module.decoder.remember(batch, latent)
+    return module(batch, latent, prior)
+
+
 def strengths(network):
     return LinkScale.fit(network).transform(network)
 
@@ -103,7 +109,7 @@ def test_every_netvae_term(network, random, covariance):
         "attributes": dense_rows_loss(decoder.attributes.outputs["attributes"], latent, features.words, features.reals),
         "energy": dense_energy(latent, membership, covariance),
     }
-    fast = module(batch, np.random.default_rng(1))
+    fast = terms(module, batch)
     assert fast.keys() == slow.keys()
     for name in slow:
         assert_same_value_and_gradient(fast[name] * COUNT, slow[name], list(module.parameters()))
@@ -122,7 +128,9 @@ def test_batches_over_a_fresh_table_add_up_to_the_whole_structure_loss(network, 
     assert_same_value_and_gradient(fast, slow, [logits, blocks.log_affinity])
 
 
-def test_ovae_reconstructs_the_whole_row(network, random):
+@pytest.mark.parametrize("block", [100, 10**6])
+def test_ovae_reconstructs_the_whole_row(block, network, random, monkeypatch):
+    monkeypatch.setattr("netemb.models.netvae.rows.BLOCK", block)
     module, batch = built(OVAE(), network, random)
     features = batch.attributes
     latent, prior = dense_latent(module, batch)
@@ -131,7 +139,7 @@ def test_ovae_reconstructs_the_whole_row(network, random):
         outputs["structure"].logits(latent), dense(strengths(network)), reduction="sum"
     )
     slow = prior + links + dense_rows_loss(outputs["attributes"], latent, features.words, features.reals)
-    fast = sum(module(batch, np.random.default_rng(1)).values()) * COUNT
+    fast = sum(terms(module, batch).values()) * COUNT
     assert_same_value_and_gradient(fast, slow, list(module.parameters()))
 
 
@@ -151,9 +159,9 @@ def test_the_optimiser_is_torchs_adam_and_a_written_out_rmsprop_on_the_touched_r
     first, squares = wide.detach().clone(), {}
     for _ in range(12):
         rows = sparse.random_array((3, 40), density=0.05, format="csr", rng=random, dtype=np.float32)
-        optimiser.zero_grad()
+        ours.zero_grad()
         (ours(rows) - 1).square().sum().backward()
-        optimiser.step()
+        optimiser.step([{weight: weight.grad for weight in ours.parameters()}])
 
         theirs.zero_grad()
         (theirs[1:](dense(rows).float() @ wide + theirs[0].bias) - 1).square().sum().backward()

@@ -1,14 +1,14 @@
 """A logistic regression for each fold, so that no node's score has seen its own label."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_softmax
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from netemb.core.matrices import Matrix
+from netemb.core.cores import each
+from netemb.core.matrices import Matrix, turned
+from netemb.features.linear import unchecked
 from netemb.models.folds import FOLDS, Folds
 
 MAX_CASES, MAX_ITERATIONS, REWEIGHTINGS = 10_000, 60, 3
@@ -37,12 +37,15 @@ class LinearScore:
         def fitted(strength: float, earlier: LinearScore | None = None) -> tuple[float, LinearScore]:
             slopes = np.zeros((FOLDS + 1, rows.shape[1], len(known.target_sizes)), np.float32)
             intercepts = np.full((FOLDS + 1, len(known.target_sizes)), ABSENT, np.float32)
-            for fold in range(FOLDS):
+
+            def without(fold: int) -> None:
                 seen = np.flatnonzero(folds != fold)
                 emphasis = earlier._emphasis(fold) if earlier else np.ones(1, np.float32)
                 table = rows[seen] * emphasis if earlier else rows[seen]
                 _regress(table, targets[seen], weights[seen], strength, slopes[fold], intercepts[fold])
                 slopes[fold] *= emphasis[:, None]
+
+            each(without, range(FOLDS))
             slopes[-1], intercepts[-1] = slopes[:-1].mean(axis=0), intercepts[:-1].mean(axis=0)
             found = cls(slopes, intercepts)
             return -weights @ found.log_proba(rows, folds)[np.arange(len(targets)), targets], found
@@ -65,7 +68,7 @@ class LinearScore:
 
     def log_proba(self, rows: Matrix, folds: np.ndarray) -> np.ndarray:
         """(n, targets), each row from the regression of its fold."""
-        logits = rows @ self.slopes[-1] + self.intercepts[-1]
+        logits = turned(rows, self.slopes[-1]) + self.intercepts[-1]
         for fold in range(FOLDS):
             held_out = np.flatnonzero(folds == fold)
             logits[held_out] = rows[held_out] @ self.slopes[fold] + self.intercepts[fold]
@@ -80,10 +83,8 @@ def _regress(
     intercepts[present] = 0
     if len(present) < 2:
         return
-    with warnings.catch_warnings():
-        # Stopping early only regularises it, and few labels make many classes ordinary.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.simplefilter("ignore", UserWarning)
+    with unchecked():
+        # Stopping early only regularises it.
         model = LogisticRegression(C=strength, max_iter=MAX_ITERATIONS, tol=1e-3)
         model.fit(rows, targets, weights / weights.mean())
     fitted = present[-len(model.coef_) :]

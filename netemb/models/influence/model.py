@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn import config_context
 from sklearn.preprocessing import normalize
 
-from netemb.core.budget import Budget
+from netemb.core.budget import LARGE_NETWORK, Budget
+from netemb.core.cores import each, together
 from netemb.core.errors import InputError, unknown
 from netemb.core.matrices import undirected
 from netemb.core.network import Network
@@ -23,7 +24,7 @@ from netemb.graph.views import Graph, view_stream
 from netemb.models.base import Listener, Step
 from netemb.models.baselines.label_propagation import held_out_propagation
 from netemb.models.folds import ALL_LABELS, Folds
-from netemb.models.influence.profile_view import Described, ProfileView
+from netemb.models.influence.profile_view import Described, Learned, ProfileView
 from netemb.models.influence.rounds import Mix
 from netemb.models.influence.strength import Strength, weighted_steps
 from netemb.models.influence.views import (
@@ -75,7 +76,7 @@ class InfluenceModel(TraceableModel):
 
     title: ClassVar[str] = "Influence"
     summary: ClassVar[str] = "Spreads a few known labels along links and resemblances, and says who influenced whom."
-    revision: ClassVar[int] = 3
+    revision: ClassVar[int] = 4
     reads_negative_links: ClassVar[bool] = True
     State: ClassVar[type] = InfluenceState
 
@@ -160,20 +161,24 @@ class InfluenceModel(TraceableModel):
             content = Content.fit(network, CONTENT_DIMENSION, view_stream(seed, "content"), scaler)
 
         listener(Step(0.05))
-        rivals = {"label propagation": held_out_propagation(links.ties, known, self.damping)}
-        profile, learned = None, None
-        if self._has_profile(network):
-            stream = view_stream(seed, "profile")
-            # scikit-learn's checks take longer than its hundreds of small fits.
-            with config_context(assume_finite=True, skip_parameter_validation=True):
-                profile, learned = ProfileView.fit(Described(links, content), known, self.dimension, stream)
-            rivals["logistic regression on profiles"] = learned.regression
-        graphs: list[Graph] = []
-        estimates = []
-        for graph in build_graphs(links, self._views(network), self.tau, content and content[1], seed):
-            listener(Step(0.2 + 0.06 * min(len(graphs), 4)))
-            graphs.append(graph)
-            estimates.append(known.estimate(graph.steps, self.damping))
+
+        def by_profile() -> tuple[ProfileView | None, Learned | None]:
+            if not self._has_profile(network):
+                return None, None
+            return ProfileView.fit(Described(links, content), known, self.dimension, view_stream(seed, "profile"))
+
+        def by_walks() -> tuple[list[Graph], list[np.ndarray]]:
+            graphs = build_graphs(links, self._views(network), self.tau, content and content[1], seed)
+            listener(Step(0.3))
+            return graphs, each(lambda graph: known.estimate(graph.steps, self.damping), graphs)
+
+        # Side by side, the two would double a large network's peak of memory. Each can fill the cores there.
+        calls = by_profile, by_walks, partial(held_out_propagation, links.ties, known, self.damping)
+        is_large = network.n_nodes > LARGE_NETWORK
+        (profile, learned), (graphs, estimates), spread = [call() for call in calls] if is_large else together(*calls)
+        rivals = {"label propagation": spread} | (
+            {"logistic regression on profiles": learned.regression} if learned else {}
+        )
         by_forest = learned.held_out if learned else []
         # S is about to see every known label, so the views are weighed now, while some are still unseen.
         blender = Blender([*map(known.held_out, estimates), *by_forest], known, random)
@@ -220,15 +225,17 @@ class InfluenceModel(TraceableModel):
         known, weights, predictions = mix.known, mix.blend.weights, [mix.predictions()]
         first = mix.beliefs()[:, ALL_LABELS]
         strengths = [Strength(graph, self.dimension, first, random) for graph in graphs]
+
+        def learn(beliefs: np.ndarray, turn: tuple[int, np.random.Generator]) -> None:
+            at, strength = turn[0], strengths[turn[0]]
+            strength.learn(beliefs, known.folds, self.objective == "skip-gram", self.negatives == "local", turn[1])
+            if weights[at]:
+                steps = weighted_steps(strength.steps, strength.centres, strength.contexts)
+                graphs[at], estimates[at] = replace(graphs[at], steps=steps), known.estimate(steps, self.damping)
+
         for done in range(self.rounds):
-            beliefs = mix.beliefs()
-            for at, strength in enumerate(strengths):
-                listener(Step(0.5 + 0.45 * (done + at / len(graphs)) / self.rounds))
-                strength.learn(beliefs, known.folds, self.objective == "skip-gram", self.negatives == "local", random)
-                if weights[at]:
-                    steps = weighted_steps(strength.steps, strength.centres, strength.contexts)
-                    graphs[at] = replace(graphs[at], steps=steps)
-                    estimates[at] = known.estimate(steps, self.damping)
+            listener(Step(0.5 + 0.45 * done / self.rounds))
+            each(partial(learn, mix.beliefs()), enumerate(strength.fork(random) for strength in strengths))
             mix = Mix.of(known, mix.blend, estimates)
             predictions.append(mix.predictions())
         views = [

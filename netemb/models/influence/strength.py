@@ -1,5 +1,7 @@
 """Eq. 4 and 5: one view's embedding, and the influence S that it gives each pair."""
 
+from copy import deepcopy
+
 import numba
 import numpy as np
 from scipy import sparse
@@ -33,6 +35,12 @@ class Strength:
             diffused_noise(graph.steps, dimension, random) + (estimate - estimate.mean(axis=0)) @ directions
         )
         self.contexts = self.centres.copy()
+
+    def fork(self, random: np.random.Generator) -> np.random.Generator:
+        """A stream for one round, which `random` skips. Views then learn side by side as they would in turn."""
+        own, linked = deepcopy(random), np.count_nonzero(np.diff(self.steps.indptr))
+        random.bit_generator.advance(int(2 * PASSES * Budget.of(self.steps.shape[0]).pairs_per_pass * linked))  # type: ignore[attr-defined]
+        return own
 
     def learn(
         self, beliefs: np.ndarray, folds: np.ndarray, skip_gram: bool, local: bool, random: np.random.Generator

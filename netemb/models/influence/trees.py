@@ -1,11 +1,14 @@
 """Extremely randomised trees, grown by scikit-learn and kept as arrays."""
 
-import warnings
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numba
 import numpy as np
 from sklearn.tree import ExtraTreeClassifier
+
+from netemb.core.cores import by_rows, each
+from netemb.features.linear import unchecked
 
 # The most cases that one tree is grown on, which also keeps its nodes within 16 bits.
 MAX_BAG = 12_000
@@ -35,7 +38,9 @@ class Trees:
 
     def leaves(self, rows: np.ndarray) -> np.ndarray:
         """(trees, n): the leaf that each of the rows (n, d) falls in."""
-        return _descend(self.starts, self.columns, self.thresholds, self.children, rows)
+        leaves, arrays = np.empty((len(self.starts), len(rows)), np.uint16), vars(self).values()
+        by_rows(lambda part: np.copyto(leaves[:, part], _descend(*arrays, rows[part])), len(rows), 4096)  # type: ignore[call-arg]
+        return leaves
 
 
 def grow(
@@ -50,17 +55,22 @@ def grow(
     if is_ranking:
         most = min(most, REST_PER_KNOWN * len(members[-1]) + MORE_REST)
     tried = min(max(1, round(SPLIT_SHARE * rows.shape[1])), MAX_SPLIT_COLUMNS)
-    grown, unseen = [], np.ones((count, len(targets)), bool)
+    plans, unseen = [], np.ones((count, len(targets)), bool)
     splits = np.random.RandomState(random.integers(2**31))
     for at in range(count):
         drawn = np.concatenate([random.choice(nodes, min(len(nodes), most)) for nodes in members])
-        bag, times = np.unique(drawn, return_counts=True)
-        unseen[at, bag] = False
-        tree = ExtraTreeClassifier(min_samples_leaf=leaf, max_features=tried, random_state=splits)
-        with warnings.catch_warnings():
-            # scikit-learn doubts classes that are nearly as many as the cases, which few labels make ordinary.
-            warnings.simplefilter("ignore", UserWarning)
-            grown.append(tree.fit(np.asfortranarray(rows[bag]), targets[bag], times, check_input=False))
+        plans.append((*np.unique(drawn, return_counts=True), deepcopy(splits)))
+        # A tree draws one number, so each gets the stream as the one before would leave it.
+        splits.randint(2**31 - 1)
+        unseen[at, plans[-1][0]] = False
+
+    def fitted(plan: tuple[np.ndarray, np.ndarray, np.random.RandomState]) -> ExtraTreeClassifier:
+        bag, times, seed = plan
+        tree = ExtraTreeClassifier(min_samples_leaf=leaf, max_features=tried, random_state=seed)
+        with unchecked():
+            return tree.fit(np.asfortranarray(rows[bag]), targets[bag], times, check_input=False)
+
+    grown = each(fitted, plans)
     gains = sum(tree.tree_.compute_feature_importances(normalize=False) for tree in grown)
     return Trees.of(grown), unseen, np.maximum(gains, 0)
 

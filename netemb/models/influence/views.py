@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
+from netemb.core.cores import each
 from netemb.core.network import Network
 from netemb.features.link_statistics import Links
 from netemb.graph.diffusion import smoothed
@@ -33,32 +34,33 @@ def is_layer(view: str, network: Network) -> bool:
     return view in network.layers and view not in RESERVED_VIEWS
 
 
-def build_graphs(
-    links: Links, views: Sequence[str], tau: int, content: np.ndarray | None, seed: int
-) -> Iterator[Graph]:
-    """The views that are walked, which the profile is not. content: the attributes as unit rows.
+def build_graphs(links: Links, views: Sequence[str], tau: int, content: np.ndarray | None, seed: int) -> list[Graph]:
+    """The views that are walked, which the profile is not. content: the attributes as unit rows."""
+    found = each(lambda view: [*_graphs_of(view, links, tau, content, view_stream(seed, view))], views)
+    return [graph for graphs in found for graph in graphs]
 
-    The attributes view has two graphs: of a node's own content, and of that averaged over its surroundings.
-    """
+
+def _graphs_of(
+    view: str, links: Links, tau: int, content: np.ndarray | None, stream: np.random.Generator
+) -> Iterator[Graph]:
+    """The attributes view has two graphs: of a node's own content, and of that averaged over its surroundings."""
     network, ties = links.network, links.positive.links
-    for view in views:
-        stream = view_stream(seed, view)
-        if is_layer(view, network):
-            yield Graph.of(view, view, network.layers[view], tau, stream)
-        elif view == "links":
-            yield Graph.of(view, view, links.ties, tau, stream)
-        elif view == "structure":
-            yield role_graph(ties, stream)
-        elif view == "attributes":
-            content = np.zeros((network.n_nodes, 1), np.float32) if content is None else content
-            for name, rows in (("content", content), ("surroundings", normalize(smoothed(content, ties, SMOOTHING)))):
-                nearest, cosines = most_similar(rows, Budget.of(network.n_nodes).content_neighbours, stream)
-                yield Graph.of(name, view, knn_graph(nearest, np.maximum(cosines, 0) ** 3), 1, stream)
-        elif view == "negative":
-            for name in ("negative from", "negative to") if links.directed else ("negative with",):
-                yield common_end_graph(name, view, _matrix(links, name), stream)
-        elif view != "profile":
-            yield Graph.of(f"{view} links", view, _matrix(links, f"{view} links"), 1, stream)
+    if is_layer(view, network):
+        yield Graph.of(view, view, network.layers[view], tau, stream)
+    elif view == "links":
+        yield Graph.of(view, view, links.ties, tau, stream)
+    elif view == "structure":
+        yield role_graph(ties, stream)
+    elif view == "attributes":
+        content = np.zeros((network.n_nodes, 1), np.float32) if content is None else content
+        for name, rows in (("content", content), ("surroundings", normalize(smoothed(content, ties, SMOOTHING)))):
+            nearest, cosines = most_similar(rows, Budget.of(network.n_nodes).content_neighbours, stream)
+            yield Graph.of(name, view, knn_graph(nearest, np.maximum(cosines, 0) ** 3), 1, stream)
+    elif view == "negative":
+        for name in ("negative from", "negative to") if links.directed else ("negative with",):
+            yield common_end_graph(name, view, _matrix(links, name), stream)
+    elif view != "profile":
+        yield Graph.of(f"{view} links", view, _matrix(links, f"{view} links"), 1, stream)
 
 
 def touched_nodes(graph: Graph, growth: Growth, before: Links, after: Links, tau: int) -> np.ndarray:

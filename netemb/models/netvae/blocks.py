@@ -35,20 +35,20 @@ class BlockDecoder(nn.Module):
         self.total_degree = float(degrees.sum())
         self.register_buffer("degrees", torch.from_numpy(degrees).float())
         self.log_affinity = nn.Parameter(FIRST_AFFINITY * torch.eye(n_modules))
-        self.register_buffer("table", self.degrees[:, None].repeat(1, n_modules) / n_modules)
-        self.register_buffer("total", self.table.sum(dim=0, dtype=torch.float64))
+        self.register_buffer("table", (self.degrees / n_modules)[:, None].repeat(1, n_modules))
+        self.register_buffer("total", self.table[:, 0].sum(dtype=torch.float64).repeat(n_modules))
 
     def block_rates(self) -> Tensor:
         """Phi, (l, l): symmetric, positive, and scaled by 1 / 2e so that all ones is the configuration model."""
         return torch.exp((self.log_affinity + self.log_affinity.T) / 2) / self.total_degree
 
-    def remember(self, nodes: np.ndarray, membership: Tensor) -> Tensor:
-        """Put the nodes' degree-weighted memberships (b, l) in the table, and return them."""
+    @torch.no_grad()
+    def remember(self, nodes: np.ndarray, membership: Tensor) -> None:
+        """Put the nodes' degree-weighted memberships (b, l) in the table, which `forward` expects."""
         index = to_device(membership, nodes)
         weighted = self.degrees[index, None] * membership
-        self.total += (weighted.detach() - self.table[index]).sum(dim=0, dtype=torch.float64)
-        self.table[index] = weighted.detach()
-        return weighted
+        self.total += (weighted - self.table.index_select(0, index)).sum(dim=0, dtype=torch.float64)
+        self.table.index_copy_(0, index, weighted)
 
     def forward(self, nodes: np.ndarray, links: sparse.csr_array, membership: Tensor) -> Tensor:
         """The nodes' part of eq. 8: half of the loss of each pair they are in. `links` holds their rows.
@@ -56,7 +56,7 @@ class BlockDecoder(nn.Module):
         A link of strength s counts as s of a link and 1 - s of a non-link.
         Eq. 5 samples a module, which has no gradient; this takes the expectation, the membership.
         """
-        weighted = self.remember(nodes, membership)
+        weighted = self.degrees[to_device(membership, nodes), None] * membership
         held = weighted.detach()
         # The table has no gradient, so a node takes on the other half of its pairs' gradients too.
         outgoing = (2 * weighted - held) @ self.block_rates()

@@ -19,7 +19,17 @@ class InputRows:
         self.n_nodes, self.width = blocks[0].shape[0], sum(block.shape[1] for block in blocks)
 
     def __getitem__(self, nodes: np.ndarray) -> sparse.csr_array:
-        return sparse.csr_array(hstack([block[nodes] for block in self.blocks], np.float32))
+        parts = [block[nodes] for block in self.blocks]
+        return hstack([part if sparse.issparse(part) else _every_entry(part) for part in parts], np.float32)
+
+
+def _every_entry(rows: np.ndarray) -> sparse.csr_array:
+    """Several times quicker than SciPy's search for those that are not zero."""
+    columns, starts = (
+        np.tile(np.arange(rows.shape[1], dtype=np.int32), len(rows)),
+        np.arange(len(rows) + 1) * rows.shape[1],
+    )
+    return sparse.csr_array((rows.astype(np.float32).ravel(), columns, starts.astype(np.int32)), shape=rows.shape)
 
 
 @dataclass(frozen=True, eq=False)

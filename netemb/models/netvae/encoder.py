@@ -7,12 +7,13 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
+from netemb.core.cores import by_rows
 from netemb.models.netvae.data import InputRows
 from netemb.models.netvae.layers import Dense, SparseInput
 
 FIRST_LOG_VARIANCE = -1.5
 LOG_VARIANCE_RANGE = (-10.0, 4.0)
-INFERENCE_BATCH = 16_384
+INFERENCE_BATCH = 4_096
 
 
 class Encoder(nn.Module):
@@ -32,15 +33,19 @@ class Encoder(nn.Module):
         mean, offset = self.layers(rows).chunk(2, dim=1)
         return mean, (FIRST_LOG_VARIANCE + offset).clamp(*LOG_VARIANCE_RANGE)
 
-    @torch.no_grad()
     def posterior(self, rows: InputRows, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The nodes' means (b, l), which are their embedding, and their average standard deviations (b,)."""
-        means, spreads = [], []
-        for start in range(0, len(nodes), INFERENCE_BATCH):
-            mean, log_variance = self(rows[nodes[start : start + INFERENCE_BATCH]])
-            means.append(mean.cpu())
-            spreads.append(torch.exp(log_variance / 2).mean(dim=1).cpu())
-        return torch.cat(means).numpy(), torch.cat(spreads).numpy()
+        last = [*self.parameters()][-1]
+        means, spreads = np.empty((len(nodes), len(last) // 2), np.float32), np.empty(len(nodes), np.float32)
+
+        @torch.no_grad()
+        def infer(part: slice) -> None:
+            torch.set_num_threads(1)
+            mean, log_variance = self(rows[nodes[part]])
+            means[part], spreads[part] = mean.cpu().numpy(), torch.exp(log_variance / 2).mean(dim=1).cpu().numpy()
+
+        by_rows(infer, len(nodes), INFERENCE_BATCH if last.is_cpu else 16 * INFERENCE_BATCH)
+        return means, spreads
 
     def arrays(self) -> list[np.ndarray]:
         """Each layer's weight and bias. The first weight has a row for each input."""

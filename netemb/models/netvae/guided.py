@@ -11,6 +11,7 @@ from netemb.core.network import Network
 from netemb.features.scaling import Scaler
 from netemb.graph.growth import Growth
 from netemb.models.netvae.model import NetVAE
+from netemb.models.netvae.variational import BATCH, MAX_BATCH, STEPS
 
 MIN_STEPS = 50
 # There it only finds the modules, so a small one will do.
@@ -42,7 +43,9 @@ class GuidedVAE(NetVAE):
         return first_layer
 
     def _default_steps(self, network: Network) -> int:
-        """With no words to decode, there are only the modules to learn."""
-        if len(self.scaler.word_columns):
-            return super()._default_steps(network)
-        return max(MIN_STEPS, math.ceil(network.n_nodes / self.batch_size))
+        """One epoch fills the table of memberships. With no words to decode, there are only the modules to learn."""
+        least = STEPS if len(self.scaler.word_columns) else MIN_STEPS
+        return max(least, math.ceil(network.n_nodes / self._batch_size(network)))
+
+    def _batch_size(self, network: Network) -> int:
+        return int(np.clip(network.n_nodes // STEPS, BATCH, MAX_BATCH))

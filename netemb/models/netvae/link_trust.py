@@ -49,14 +49,16 @@ class Judgement:
         means = normalize(links[nodes], norm="l1").astype(np.float32)
         own, around = rows[nodes], means @ rows
         around -= around.mean(axis=0)
-        variances = rows.var(axis=0) + 1e-30
+        variances = own.var(axis=0) + 1e-30
         correlations = (own * around).mean(axis=0) / np.sqrt(variances * around.var(axis=0) + 1e-30)
         # A direction is signal as far as other columns or the neighbours bear it out.
         signal = np.maximum(shared, np.abs(correlations) - 2 / len(nodes) ** 0.5).clip(0, 1)
         typical = UNSUPPORTED_VARIANCE * np.median(variances)
         supported = signal * variances + (1 - signal) * np.minimum(variances, typical)
         weights = supported / variances * (signal**2 + 1e-4)
-        noise = means.power(2) @ (rows**2 @ (weights * (1 - 2 * signal).clip(0)).astype(np.float32))
+        noise = means.power(2) @ np.einsum(
+            "ij,ij,j->i", rows, rows, (weights * (1 - 2 * signal).clip(0)).astype(np.float32)
+        )
         slope = _cautious_slope((own * around) @ weights, around**2 @ weights, noise)
         agreement = {"always": 1.0, "never": 0.0}.get(asked, _ramp(slope, SLOPE_RANGE))
         communities = 0.0 if asked == "never" else _ramp(community_strength(links, random), COMMUNITY_RANGE)

@@ -1,20 +1,19 @@
 """NetVAE (Jin, Li, Jiao, He and Zhang, IJCAI 2019)."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import softmax
 
+from netemb.core.cores import by_rows
+from netemb.core.matrices import TALL
 from netemb.core.network import Network
 from netemb.graph.block_model import draw_block_model
 from netemb.models.netvae.data import InputRows, TrainingData
 from netemb.models.netvae.variational import VariationalModel
 from netemb.models.outputs import Communities, Outputs
 from netemb.models.parameters import parameter
-
-if TYPE_CHECKING:
-    from torch import nn
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -48,10 +47,10 @@ class NetVAE(VariationalModel):
         return draw_block_model(weights, rates, random) if totals @ rates @ totals < 20 * degrees.sum() else None
 
     def _working_bytes(self, network: Network) -> float:
-        full = 24 * self.dimension**2 * (min(self.batch_size, network.n_nodes) + self.dimension)
+        full = 24 * self.dimension**2 * (min(self._batch_size(network), network.n_nodes) + self.dimension)
         return super()._working_bytes(network) + (full if self.covariance == "full" else 0)
 
-    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> Any:
         from netemb.models.netvae.modules import DualDecoder
         from netemb.models.netvae.rows import RowDecoder
 
@@ -65,5 +64,6 @@ class NetVAE(VariationalModel):
     def _encode(self, encoder: Any, rows: InputRows) -> np.ndarray:
         embedding = super()._encode(encoder, rows)
         weight, bias, self.block_rates_ = self.state_.modules
-        self.modules_ = (embedding @ weight.T + bias).argmax(axis=1)
+        likeliest = by_rows(lambda part: (embedding[part] @ weight.T + bias).argmax(axis=1), len(embedding), TALL)
+        self.modules_ = np.concatenate(likeliest)
         return embedding

@@ -34,6 +34,10 @@ class DualDecoder(nn.Module):
         """Eq. 13: gamma, (b, l)."""
         return torch.softmax(self.to_modules(latent), dim=1)
 
+    @torch.no_grad()
+    def remember(self, batch: Batch, latent: Tensor) -> None:
+        self.blocks.remember(batch.nodes, self.membership(latent))
+
     def forward(self, batch: Batch, latent: Tensor) -> dict[str, Tensor]:
         membership = self.membership(latent)
         terms = {
@@ -45,16 +49,20 @@ class DualDecoder(nn.Module):
 
 
 class Autoencoder(nn.Module):
-    def __init__(self, encoder: Encoder, decoder: nn.Module, dropout: float) -> None:
+    def __init__(self, encoder: Encoder, decoder: DualDecoder | RowDecoder, dropout: float) -> None:
         super().__init__()
         self.encoder, self.decoder, self.dropout = encoder, decoder, dropout
 
-    def forward(self, batch: Batch, random: np.random.Generator) -> dict[str, Tensor]:
-        """The terms of eq. 18, unweighted."""
+    def encode(self, batch: Batch, random: np.random.Generator) -> tuple[Tensor, Tensor]:
+        """The sampled latent rows, and the prior's term."""
         rows = batch.rows
         if self.dropout:
             kept = (random.random(rows.nnz, dtype=np.float32) >= self.dropout) / np.float32(1 - self.dropout)
             rows = with_values(rows, rows.data * kept)
         mean, log_variance = self.encoder(rows)
         latent = sample_latent(mean, log_variance, gaussian(random, *mean.shape).to(mean.device))
-        return self.decoder(batch, latent) | {"prior": prior_divergence(mean, log_variance) / len(latent)}
+        return latent, prior_divergence(mean, log_variance) / len(latent)
+
+    def forward(self, batch: Batch, latent: Tensor, prior: Tensor) -> dict[str, Tensor]:
+        """The terms of eq. 18, unweighted, once the decoder has remembered the batch."""
+        return self.decoder(batch, latent) | {"prior": prior}

@@ -1,7 +1,7 @@
 """OVAE, the ordinary VAE that the NetVAE paper compares with (its section 3.4)."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -9,9 +9,6 @@ from netemb.core.network import Network
 from netemb.models.netvae.data import TrainingData, as_words
 from netemb.models.netvae.variational import VariationalModel
 from netemb.models.parameters import parameter
-
-if TYPE_CHECKING:
-    from torch import nn
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -32,7 +29,7 @@ class OVAE(VariationalModel):
     def _decoder_outputs(self, network: Network) -> int:
         return network.n_nodes + network.n_attributes
 
-    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> Any:
         from netemb.models.netvae.rows import RowDecoder
 
         parts = {"structure": as_words(data.links), "attributes": data.attributes}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -21,7 +22,7 @@ from netemb.models.base import Listener, Model
 from netemb.models.netvae.guided import WITHOUT_ATTRIBUTES, GuidedVAE
 from netemb.models.netvae.link_trust import Judgement
 from netemb.models.netvae.model import NetVAE
-from netemb.models.netvae.stages import Stages, joined
+from netemb.models.netvae.stages import Stages, joined, rowwise
 from netemb.models.netvae.variational import Weights
 from netemb.models.outputs import Communities, Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
@@ -54,7 +55,7 @@ class NetVAEPlus(Model):
 
     title: ClassVar[str] = "NetVAE+"
     summary: ClassVar[str] = "NetVAE and an SVD, averaged along the links as far as the links deserve it."
-    revision: ClassVar[int] = 2
+    revision: ClassVar[int] = 3
     libraries: ClassVar[tuple[str, ...]] = NetVAE.libraries
     State: ClassVar[type] = PlusState
 
@@ -78,6 +79,7 @@ class NetVAEPlus(Model):
         if scaler.width:
             factors, rows = Factors.fit(network, scaler, FACTORS, random)
         judgement = Judgement.of(rows, factors, links, self.trust_links, random)
+        rows = rowwise(np.asarray, rows)
         if not factors:
             count = min(max(network.n_nodes // NODES_PER_MODE, 2 * MODES), Budget.of(network.n_nodes).modes)
             positions = Positions.fit(links, max(count, self.dimension), random)
@@ -90,6 +92,7 @@ class NetVAEPlus(Model):
         network = growth.after
         links = state.link_scale.transform(network)
         rows = state.factors.transform(network) if state.factors else np.empty((network.n_nodes, 0), np.float32)
+        rows = rowwise(np.asarray, rows)
         if state.positions:
             state = replace(
                 state, positions=replace(state.positions, basis=growth.extended(state.positions.basis, links))
@@ -108,40 +111,62 @@ class NetVAEPlus(Model):
         found, stages = state.judgement, Stages(dict(state.learned))
 
         def averaged(rows: np.ndarray) -> np.ndarray:
-            return smoothed(rows, links, min(found.smoothing, self.smoothing), symmetric=True)
+            amount = min(found.smoothing, self.smoothing)
+            return rowwise(np.asarray, smoothed(rows.astype(np.float32, copy=False), links, amount, symmetric=True))
 
-        content = stages.unit("content", (factors * found.scales)[:, :LEADING])
-        near, places = averaged(content), factors[:, :0]
+        def modes(places: np.ndarray, leading: np.ndarray) -> np.ndarray:
+            """Where the attributes agree with the links, they say which of the links' modes matter."""
+            return stages.borne_out("modes", places, leading, found.agreement) if found.agreement else places
+
+        def guide(near: np.ndarray, places: np.ndarray, leading: np.ndarray) -> np.ndarray:
+            parts = (stages.unit("guide", near), found.attributes), (modes(places, leading)[:, :MODES], found.positions)
+            return joined(*parts)
+
+        places = factors[:, :0]
         if state.positions:
-            amount = self.smoothing * (self.trust_links != "never")
-            places = stages.unit("places", normalize(smoothed(state.positions.transform(links), links, amount)))
-        # Where the attributes agree with the links, they say which of the links' modes matter.
-        modes = stages.borne_out("modes", places, content[:, :8], found.agreement) if found.agreement else places
-        guide = joined((stages.unit("guide", near), found.attributes), (modes[:, :MODES], found.positions))
-        vae = self._vae(links, state, guide, random)
+            places = smoothed(state.positions.transform(links), links, self.smoothing * (self.trust_links != "never"))
+            places = rowwise(lambda rows: stages.unit("places", normalize(rows)), places)
+        near = rowwise(lambda rows: stages.unit("content", rows * found.scales[:LEADING]), factors[:, :LEADING])
+        leading, near = near[:, :8].copy(), averaged(near)
+        vae = self._vae(links, state, rowwise(guide, near, places, leading), random)
         learn(vae)
         self.link_trust_, self.uncertainty_, self.vae_ = found.trust, vae.uncertainty_, vae
-        del vae.guide
         self.modules_, self.block_rates_ = vae.modules_, vae.block_rates_
+        del vae.guide
 
-        latent = stages.unit("latent", vae.embedding_)
+        vae.embedding_ = rowwise(np.asarray, vae.embedding_)
         weight = self.vae_weight * max(found.communities * found.trust, FAINT)
         if not (state.factors and state.factors.are_of_text):
             # With no text to decode, it has learned from little but the links.
             weight /= 2
+
+        def together(near: np.ndarray, latent: np.ndarray, places: np.ndarray, leading: np.ndarray) -> np.ndarray:
+            """What a node shares with those around it."""
+            rows = stages.unit("near", joined((near, found.attributes), (latent, weight)))
+            return joined((rows, max(found.attributes, FAINT / 2)), (modes(places, leading), found.positions))
+
+        def final(factors: np.ndarray, latent: np.ndarray, places: np.ndarray, *parts: np.ndarray) -> np.ndarray:
+            latent = stages.unit("latent", latent)
+            if state.factors:
+                shared = stages.unit("alike", *parts) if sharpening else together(*parts)
+                own = stages.unit("factors", factors), max(found.attributes, FAINT / 2)
+                faint = FAINT * found.communities * max(found.trust, FAINT)
+                rest = stages.unit("own", joined(own, (latent, weight), (places, faint)))
+            else:
+                shared, rest = places, FAINT * weight * latent
+            dimension = self.dimension or (DIMENSION if state.factors else DIMENSION_WITHOUT_ATTRIBUTES)
+            return stages.reduced(stages.unit("joined", joined((shared, 1), (rest, self.own_weight))), dimension)
+
+        parts: tuple[np.ndarray, ...] = ()
         if state.factors:
-            shared = stages.unit("near", joined((near, found.attributes), (averaged(latent), weight)))
-            shared = joined((shared, max(found.attributes, FAINT / 2)), (modes, found.positions))
-            if sharpening := self.sharpening * (1 - found.trust) * found.pattern:
-                shared = stages.unit("alike", _among_alike(normalize(shared), sharpening, random))
-            own = stages.unit("factors", factors), max(found.attributes, FAINT / 2)
-            rest = stages.unit(
-                "own", joined(own, (latent, weight), (places, FAINT * found.communities * max(found.trust, FAINT)))
+            parts = near, averaged(rowwise(partial(stages.unit, "latent"), vae.embedding_)), places, leading
+        if sharpening := self.sharpening * (1 - found.trust) * found.pattern:
+            parts = (
+                _among_alike(
+                    rowwise(lambda *rows: normalize(together(*rows)), *parts, is_final=True), sharpening, random
+                ),
             )
-        else:
-            shared, rest = places, FAINT * weight * latent
-        dimension = self.dimension or (DIMENSION if state.factors else DIMENSION_WITHOUT_ATTRIBUTES)
-        embedding = stages.reduced(stages.unit("joined", joined((shared, 1), (rest, self.own_weight))), dimension)
+        embedding = rowwise(final, factors, vae.embedding_, places, *parts, is_final=True)
         self.state_ = replace(state, vae=vae.state_, learned=stages.learned)
         return embedding
 

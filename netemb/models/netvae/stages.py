@@ -1,13 +1,17 @@
 """Joining and scaling NetVAE+'s parts, in a way that later nodes can repeat."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from netemb.core.cores import by_rows
+from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
 
 # With d directions that matter, a row is divided by the root of its square plus SLACK / d mean squares.
 SLACK = 40
+MAX_LEARNED, MAX_FULL_PRECISION, PIECE = 25_000, 200_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,10 @@ class Stages:
 
     def unit(self, stage: str, rows: np.ndarray) -> np.ndarray:
         """Lengths are drawn towards 1, and less so the fewer columns matter: of one, only its sign would be left."""
-        rows = rows - self.learned.setdefault(stage, rows.mean(axis=0))
-        if f"{stage} size" not in self.learned:
+        if is_new := stage not in self.learned:
+            self.learned[stage] = rows.mean(axis=0)
+        rows = rows - self.learned[stage]
+        if is_new:
             variances = np.einsum("ij,ij->j", rows, rows) / len(rows) + 1e-12
             self.learned[f"{stage} size"] = np.array([variances.sum(), np.sum((variances / variances.sum()) ** 2)])
         usual, concentration = self.learned[f"{stage} size"].tolist()
@@ -43,3 +49,20 @@ class Stages:
 def joined(*parts: tuple[np.ndarray, float]) -> np.ndarray:
     """Side by side, each times its weight."""
     return np.hstack([rows * np.float32(weight) for rows, weight in parts if weight], dtype=np.float32)
+
+
+def rowwise(work: Callable[..., np.ndarray], *arrays: np.ndarray, is_final: bool = False) -> np.ndarray:
+    """work(*arrays), for work in Stages. On a large network they learn from a sample, and go a piece at a time.
+
+    On a very large one, all but the final rows are held at half precision, as several sets are needed at once.
+    """
+
+    def piece(part: slice | np.ndarray) -> np.ndarray:
+        return work(*(array[part].astype(np.float32, copy=False) for array in arrays))
+
+    if (count := len(arrays[0])) <= MAX_LEARNED:
+        return piece(slice(None))
+    width = piece(sample(count, MAX_LEARNED)).shape[1]
+    result = np.empty((count, width), np.float32 if is_final or count <= MAX_FULL_PRECISION else np.float16)
+    by_rows(lambda part: np.copyto(result[part], piece(part)), count, PIECE)
+    return result

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from scipy import sparse
 
+from netemb.core.budget import FULL_EFFORT_NODES
 from netemb.core.matrices import Matrix
 from netemb.core.network import Network
 from netemb.features.link_scale import LinkScale
@@ -18,10 +19,10 @@ from netemb.models.outputs import Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
 
 if TYPE_CHECKING:
-    from torch import nn
-
     from netemb.models.netvae.encoder import Encoder
     from netemb.models.netvae.modules import Autoencoder
+
+BATCH, MAX_BATCH, STEPS = 256, 8192, 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +42,8 @@ class Weights:
 class VariationalModel(Model):
     """After `fit`, `uncertainty_` (n,) holds each node's average posterior standard deviation."""
 
-    revision: ClassVar[int] = 2
-    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.modules", "netemb.models.torch_loop")
+    revision: ClassVar[int] = 3
+    libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.training",)
     State: ClassVar[type] = Weights
 
     dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
@@ -51,7 +52,7 @@ class VariationalModel(Model):
     kl_weight: float = parameter(0.03, "Weight of the prior (eq. 4). At 1 the posterior collapses.", 0, 1000)
     structure_weight: float = parameter(5.0, "Weight of the links' loss (eq. 8).", 0, 1000)
     dropout: float = parameter(0.4, "Share of the input entries hidden at each step.", 0, 0.95)
-    batch_size: int = parameter(256, "Nodes in one step.", 8, 8192)
+    batch_size: int = parameter(0, "Nodes in one step. 0 is 256, and more past 25,000 nodes.", 0, MAX_BATCH)
     hidden: int = parameter(128, "Width of the hidden layers.", 2, 2048)
     encoder_depth: int = parameter(1, "Hidden layers in the encoder.", 1, 4)
     decoder_depth: int = parameter(0, "Hidden layers in the fully connected decoder.", 0, 4)
@@ -59,27 +60,19 @@ class VariationalModel(Model):
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         """Minimise eq. 18, with a weight on each term (1 where none is given)."""
-        import torch
+        from netemb.models.netvae.training import Training
+        from netemb.models.torch_loop import repeat, torch_session
 
-        from netemb.models.netvae.optimiser import RowWiseAdam
-        from netemb.models.torch_loop import descend, node_batches, torch_session
-
-        scaler, link_scale, weights = self._scaler(network), LinkScale.fit(network), self.loss_weights()
-        data = self.training_data(network, scaler, link_scale)
-        batches = node_batches(network.n_nodes, self.batch_size, random)
+        scaler, link_scale = self._scaler(network), LinkScale.fit(network)
+        data, batch_size = self.training_data(network, scaler, link_scale), self._batch_size(network)
         with torch_session():
             module = self.build(data, random).to(self.device)
-
-            def losses() -> dict[str, torch.Tensor]:
-                terms = module(data.batch(next(batches)), random)
-                return {name: weights.get(name, 1.0) * term for name, term in terms.items()}
-
-            def embed(nodes: np.ndarray) -> np.ndarray:
-                return module.encoder.posterior(data.rows, nodes)[0]
-
+            training = Training(module, data, self.loss_weights(), batch_size, self.learning_rate, random)
             steps = self.steps or self._default_steps(network)
-            descend(RowWiseAdam(module, self.learning_rate), losses, steps, listener, embed)
+            repeat(training.step, steps, listener, lambda nodes: module.encoder.posterior(data.rows, nodes)[0])
             self.state_ = Weights(scaler, module.encoder.arrays(), self._module_weights(module.decoder), link_scale)
+            # The table of memberships is as large as the embedding.
+            del training, module.decoder
             return self._encode(module.encoder, data.rows)
 
     def _apply(self, growth: Growth, state: Weights, earlier: Outputs, random: np.random.Generator) -> np.ndarray:
@@ -121,7 +114,7 @@ class VariationalModel(Model):
     def _working_bytes(self, network: Network) -> float:
         outputs = self._decoder_outputs(network)
         first_layer = 4 * (network.n_nodes + network.n_attributes) * self.hidden
-        decoder = 16 * outputs * (self._decoder_widths()[-1] + min(self.batch_size, network.n_nodes))
+        decoder = 16 * outputs * (self._decoder_widths()[-1] + BATCH)
         return (
             first_layer + decoder + 16 * network.n_nodes * self.dimension + 40 * network.n_links + 30 * network.n_values
         )
@@ -133,10 +126,15 @@ class VariationalModel(Model):
         """The encoder's input U = [A, X], (n, n + m), with each block's rows scaled to about unit length."""
         return [unit_rows(links), attributes]
 
+    def _batch_size(self, network: Network) -> int:
+        """The shared weights need only so many steps, and a larger batch can be shared among cores."""
+        is_large = network.n_nodes > FULL_EFFORT_NODES
+        return self.batch_size or (min(max(network.n_nodes // 50, 1024), MAX_BATCH) if is_large else BATCH)
+
     def _default_steps(self, network: Network) -> int:
         """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""
-        epoch = math.ceil(network.n_nodes / self.batch_size)
-        return max(150, 2 * epoch, min(3 * epoch, math.ceil(1_000_000 / self.batch_size)))
+        epoch = math.ceil(network.n_nodes / (size := self._batch_size(network)))
+        return max(STEPS, 2 * epoch, min(3 * epoch, math.ceil(1_000_000 / size)))
 
     def _decoder_widths(self) -> list[int]:
         return [self.dimension] + [self.hidden] * self.decoder_depth
@@ -144,7 +142,7 @@ class VariationalModel(Model):
     def _decoder_outputs(self, network: Network) -> int:
         return network.n_attributes
 
-    def _decoder(self, data: TrainingData, random: np.random.Generator) -> "nn.Module":
+    def _decoder(self, data: TrainingData, random: np.random.Generator) -> Any:
         raise NotImplementedError
 
     def _module_weights(self, decoder: Any) -> list[np.ndarray]:

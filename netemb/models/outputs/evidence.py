@@ -5,12 +5,13 @@ It is a linear map from known labels to evidence, so it can be read in either di
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 
 from netemb.core.budget import Budget
+from netemb.core.cores import each, together
 from netemb.core.labels import class_sizes, only_class
 from netemb.graph.absorbing import EXACT, Push, arrivals, one_hot, propagate
 from netemb.graph.views import Graph
@@ -57,8 +58,8 @@ class Evidence:
         used, forests = np.flatnonzero(weights).tolist(), [forest for forest in forests if forest.weight]
         clamped, free, sizes = one_hot(labels, n_classes), labels[:, None] < 0, class_sizes(labels, n_classes)
         influence, lengths, tolerance = np.zeros_like(clamped), [], Budget.of(len(labels)).tolerance
-        for at in used:
-            estimate, length = propagate(graphs[at].steps, clamped, free, damping, MAX_STEPS, tolerance)
+        solved = each(lambda at: propagate(graphs[at].steps, clamped, free, damping, MAX_STEPS, tolerance), used)
+        for at, (estimate, length) in zip(used, solved, strict=True):
             influence += weights[at] * estimate
             lengths.append(length)
         for forest in forests:
@@ -116,11 +117,20 @@ class Evidence:
 
     def _arrivals(self, steps: Sequence[sparse.csr_array], start: np.ndarray, push: Push) -> np.ndarray:
         """Each graph gets the part of the mass, and of the work, that its weight earns."""
-        found = []
-        for step, weight, length in zip(steps, self.weights, self.lengths, strict=True):
-            part = Push(push.least, weight * push.max_work)
-            found.append(arrivals(step, weight * start, self.free, self.damping, length, part))
-        return np.array(found + [forest.weight * forest.shares(start, self.free) for forest in self.forests])
+        walks = [
+            partial(
+                arrivals,
+                step,
+                weight * start,
+                self.free,
+                self.damping,
+                length,
+                Push(push.least, weight * push.max_work),
+            )
+            for step, weight, length in zip(steps, self.weights, self.lengths, strict=True)
+        ]
+        found = together(*walks, *(partial(forest.shares, start, self.free) for forest in self.forests))
+        return np.array(found) * np.array([1] * len(walks) + [forest.weight for forest in self.forests])[:, None]
 
     def relabelled(self, changes: Mapping[int, int]) -> "Evidence":
         """With some nodes given another class, or -1 to withdraw their label. Only `shares_of` then holds."""

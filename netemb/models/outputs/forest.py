@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from netemb.core.cores import by_rows
+from netemb.core.matrices import TALL
 from netemb.features.profile import Column
 
 
@@ -33,15 +35,26 @@ class Forest:
         """
         known = np.flatnonzero(labels >= 0)
         found, own = np.zeros((len(labels), n_classes)), np.eye(n_classes)[labels[known]]
-        for tree, leaves in enumerate(self.leaves):
-            sizes = self._sizes(leaves, labels < 0)[:, None]
-            cells = leaves[known].astype(int) * n_classes + labels[known]
-            counts = np.bincount(cells, minlength=len(sizes) * n_classes).reshape(-1, n_classes)
-            shares = (counts / np.maximum(sizes, 1)).take(leaves, axis=0)
-            if unseen is not None:
-                shares[known] = (counts[leaves[known]] - own) / np.maximum(sizes[leaves[known]] - 1, 1)
-                shares[~unseen[tree]] = 0
-            found += shares
+
+        def tally(leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            sizes, cells = (
+                self._sizes(leaves, labels < 0)[:, None],
+                leaves[known].astype(int) * n_classes + labels[known],
+            )
+            return np.bincount(cells, minlength=len(sizes) * n_classes).reshape(-1, n_classes), sizes
+
+        def add(part: slice) -> None:
+            cases = np.flatnonzero(labels[part] >= 0)
+            marks = np.eye(n_classes)[labels[part][cases]]
+            for tree, (leaves, (counts, sizes)) in enumerate(zip(self.leaves[:, part], tallies, strict=True)):
+                shares = (counts / np.maximum(sizes, 1)).take(leaves, axis=0)
+                if unseen is not None:
+                    shares[cases] = (counts[leaves[cases]] - marks) / np.maximum(sizes[leaves[cases]] - 1, 1)
+                    shares[~unseen[tree, part]] = 0
+                found[part] += shares
+
+        tallies = [*map(tally, self.leaves)]
+        by_rows(add, len(labels), TALL)
         if unseen is not None:
             return found / np.maximum(unseen.sum(axis=0), 1)[:, None]
         found /= len(self.leaves)
