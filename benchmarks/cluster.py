@@ -9,7 +9,7 @@ from distributed import LocalCluster
 import netemb
 from netemb.benchmark.grid import Grid, Variant
 from netemb.benchmark.grid_job import GridJob
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.runs.store import Store
 
 GRID = Grid(["cora", "citeseer"], [Variant("netvae"), Variant("ovae")], seeds=2)

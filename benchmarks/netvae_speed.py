@@ -9,7 +9,7 @@ from memory import peak_megabytes
 from vgae_peer import vgae_seconds
 
 import netemb
-from netemb.graph.pairs import tiles
+from netemb.graph.pairs import TILE, tiles
 
 netemb.NetVAE.load_libraries()
 for name in ("citeseer", "pubmed"):
@@ -20,7 +20,14 @@ for name in ("citeseer", "pubmed"):
 
 embedding, ks = models[0].embedding_, np.array([100, network.n_links])
 ranking = min(timeit.repeat(lambda: netemb.precision_at_k(embedding, network, ks), number=1))
-products = min(timeit.repeat(lambda: sum(1 for _ in tiles(embedding)), number=1))
+products = min(
+    timeit.repeat(
+        lambda: [
+            (embedding[top : top + TILE] @ embedding[left : left + TILE].T).size for top, left in tiles(len(embedding))
+        ],
+        number=1,
+    )
+)
 tracemalloc.start()
 netemb.precision_at_k(embedding, network, ks)
 extra = tracemalloc.get_traced_memory()[1] / 2**20

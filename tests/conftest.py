@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 import time
 from functools import cache
 
@@ -15,7 +13,7 @@ import netemb
 from netemb.datasets.catalogue import CATALOGUE
 from netemb.datasets.synthetic import planted
 from netemb.maps.cache import Maps
-from netemb.maps.process import MapProcess, helper_environment
+from netemb.maps.process import MapProcess
 
 # The tests run in a process for each core, so a library's own threads would only spin against each other.
 threadpool_limits(1)
@@ -30,7 +28,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"public", "browser", "cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-    # The quick ones run while UMAP compiles. The browser's are the longest, so they do not come last.
+    # The browser's are the longest, so they do not come last.
     items.sort(key=lambda item: (bool(item.get_closest_marker("slow")), "browser" not in item.fixturenames))
 
 
@@ -42,15 +40,6 @@ def is_whole(config):
 def pytest_xdist_auto_num_workers(config):
     """A browser test waits a third of its time, which one more process than there are cores fills."""
     return psutil.cpu_count() + is_whole(config)
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_setupnodes(config):
-    """Compile UMAP once, or each process's server would, and at a low priority."""
-    if is_whole(config):
-        code = "import numpy; from netemb.maps.projections import project; project(numpy.tri(50), 'UMAP')"
-        compiling = subprocess.Popen([sys.executable, "-c", code], env=helper_environment())
-        config.add_cleanup(compiling.kill)
 
 
 @pytest.fixture(autouse=True)

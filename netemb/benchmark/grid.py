@@ -1,16 +1,12 @@
-"""A grid of networks, models and seeds, and running its cells one after another."""
+"""A grid of networks, models and seeds."""
 
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from netemb.core.errors import InputError, unknown
-from netemb.core.network import Network
 from netemb.evaluation.splits import FEW_LABELS, Split
-from netemb.jobs.worker import Cancelled, failure_message
 from netemb.models import model_class
-from netemb.runs.result import Result, Source
-from netemb.runs.runner import run
 from netemb.runs.spec import Spec
 
 TASKS = {
@@ -75,26 +71,3 @@ class Grid:
         split = Split(variant.known if hides else None, self.task == "links")
         parameters = self._parameters(variant)
         return [Spec.of(network_hash, variant.model, parameters, split, seed) for seed in range(self.seeds)]
-
-
-@dataclass(frozen=True)
-class Cell:
-    spec: Spec
-    network: Network
-    source: Source
-
-
-# Each cell with its result, or the reason that it has none.
-Outcomes = Generator[tuple[Cell, Result | str], None, None]
-
-
-def run_here(cells: Sequence[Cell], checkpoint: Callable[[], None]) -> Outcomes:
-    for cell in cells:
-        checkpoint()
-        try:
-            outcome: Result | str = run(cell.spec, cell.network, cell.source, lambda _: checkpoint())
-        except Cancelled:
-            raise
-        except Exception as error:
-            outcome = failure_message(error)
-        yield cell, outcome

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from contextlib import closing
 
-from netemb.benchmark.grid import Cell, Grid, run_here
-from netemb.benchmark.remote import run_on_cluster
+from netemb.benchmark.cells import Cell, run_here, run_on_cluster
+from netemb.benchmark.grid import Grid
 from netemb.benchmark.scoreboard import Scoreboard
 from netemb.benchmark.survey import Survey
 from netemb.core.errors import NetembError
 from netemb.core.network import Network
 from netemb.jobs.worker import SAVING, Job
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.runs.store import Store
 
 KEY = "grid"
@@ -20,10 +20,16 @@ class GridJob(Job):
     """surveys: by network, once it is read. failures: the reason, by network and variant name."""
 
     def __init__(
-        self, grid: Grid, open_network: Callable[[str], tuple[Network, Source]], store: Store, scheduler: str | None
+        self,
+        grid: Grid,
+        open_network: Callable[[str], tuple[Network, Source]],
+        store: Store,
+        scheduler: str | None,
+        n_jobs: int | None = None,
     ) -> None:
         super().__init__(KEY, "the benchmark")
         self.grid, self.open_network, self.store, self.scheduler = grid, open_network, store, scheduler
+        self.n_jobs = n_jobs
         self.surveys: dict[str, Survey] = {}
         self.failures: dict[tuple[str, str], str] = {}
 
@@ -35,7 +41,7 @@ class GridJob(Job):
         if self.scheduler and cells:
             outcomes = run_on_cluster(cells, self.checkpoint, self.scheduler)
         else:
-            outcomes = run_here(cells, self.checkpoint)
+            outcomes = run_here(cells, self.checkpoint, self.n_jobs)
         self._report(total - left, total)
         with closing(outcomes):
             for cell, outcome in outcomes:

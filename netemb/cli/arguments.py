@@ -9,20 +9,22 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from netemb.core.errors import InputError, unknown
 from netemb.core.network import Network
 from netemb.datasets.loading import is_name, read
 from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.report import Report
-from netemb.models import model_class
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 
 DeviceOption = Annotated[
     str, typer.Option(help="Where the torch models train: cpu or cuda.", parser=str.lower, metavar="TEXT")
 ]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A stored run's id, or the folder that train wrote.")]
+ForceFlag = Annotated[bool, typer.Option("--force", help="Overwrite files in --out that are not an earlier run's.")]
+KnownOption = Annotated[float | None, typer.Option(help="All but this share of the labels are hidden.")]
+HoldOutFlag = Annotated[bool, typer.Option("--hold-out-links", help="15% of the links are hidden.")]
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SchedulerOption = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to do the work.")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="The cores to use, by default all. It changes no result.")]
 
 
@@ -83,33 +85,3 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
     with_input.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     with_input.__annotations__ = {item.name: item.annotation for item in parameters}
     return with_input
-
-
-def model_parameters(model: str, preset: str | None, device: str, assignments: list[str]) -> dict[str, Any]:
-    kind = model_class(model)
-    rules, values = kind.parameters(), (kind.preset(preset).settings() if preset else {})
-    if "device" in rules:
-        values["device"] = device
-    elif device != "cpu":
-        raise InputError(f"{kind.title} runs on the CPU only. Leave out --device.")
-    for assignment in assignments:
-        name, equals, text = (part.strip() for part in assignment.partition("="))
-        name = name.replace("-", "_")
-        if not equals:
-            raise InputError(f"--set takes name=value, such as dimension=32, not {assignment!r}.")
-        if name not in rules:
-            raise unknown(f"{kind.title} parameter", name, rules)
-        values[name] = rules[name].checked(name, rules[name].parsed(text))
-    return values
-
-
-def given_labels(assignments: list[str]) -> tuple[tuple[str, str], ...]:
-    for assignment in assignments:
-        if "=" not in assignment:
-            raise InputError(f"A label is given as NODE=CLASS, not {assignment!r}.")
-    return tuple(sorted(assignment.rpartition("=")[::2] for assignment in assignments))
-
-
-def progress_bar() -> Progress:
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)

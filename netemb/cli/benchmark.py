@@ -14,14 +14,16 @@ from netemb.benchmark.grid import TASKS, Grid, Variant
 from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
 from netemb.benchmark.scoreboard import SECONDS, Scoreboard
-from netemb.cli.arguments import DeviceOption, Input, model_parameters, progress_bar
+from netemb.cli.arguments import DeviceOption, Input, JobsOption, SchedulerOption
+from netemb.cli.printing import progress_bar
+from netemb.cli.settings import model_parameters
 from netemb.core.errors import InputError, NetembError, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
 from netemb.datasets.loading import is_name, no_such_network
 from netemb.io.exports.tables import exact_csv
 from netemb.jobs.worker import Worker
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.runs.store import Store
 
 
@@ -38,6 +40,9 @@ class ListFlags(TyperCommand):
                 spread.append(flag)
             spread.append(word)
         return super().parse_args(ctx, spread)
+
+
+SETTINGS = {"benchmark": {"cls": ListFlags}}
 
 
 def _variant(text: str) -> Variant:
@@ -74,7 +79,8 @@ def benchmark(
     task: Annotated[str | None, typer.Option(help=f"One of: {', '.join(TASKS)}. The default is nodes.")] = None,
     preset: Annotated[str | None, typer.Option(help=f"One of: {', '.join(PRESETS)}.")] = None,
     device: DeviceOption = "cpu",
-    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     out: Annotated[Path | None, typer.Option(help="A CSV file: network, model, seed, metric, value.")] = None,
     latex: Annotated[Path | None, typer.Option(help="A file for the tables as LaTeX.")] = None,
 ) -> None:
@@ -84,7 +90,7 @@ def benchmark(
         raise InputError("--out and --latex name the same file. Give each its own.")
     for path in filter(None, (out, latex)):
         check_output(path, [file for name in grid.networks for file in Input(name).source.files])
-    job = GridJob(grid, _open, Store(), scheduler)
+    job = GridJob(grid, _open, Store(), scheduler, jobs)
     worker = Worker()
     try:
         worker.submit(job)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 import pandas as pd
+from rich.console import Console
+from rich.progress import Progress
 
 from netemb.core.digits import percent
 from netemb.core.network import Network
@@ -63,3 +65,8 @@ def trace_text(trace: Trace, network: Network, predictions: Predictions) -> str:
         classes = trace.classes[["label", "share"]] if trace.is_ranking else trace.classes
         lines += ["", trace.calibration_note(), classes.to_string(index=False, float_format="{:.4g}".format)]
     return "\n".join([*lines, "", CAVEAT])
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    return Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -16,13 +16,13 @@ from importlib import import_module
 from numbers import Integral
 from typing import Any, TypeVar
 
-import joblib
 from threadpoolctl import ThreadpoolController
 
 from netemb.core.errors import InputError
 
 MAX_JOBS = 1024
-Item, Answer = TypeVar("Item"), TypeVar("Answer")
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ _team: ContextVar[_Team | None] = ContextVar("team", default=None)
 @cache
 def _usable() -> int:
     """Within the process's affinity, and a container's quota."""
-    return int(joblib.cpu_count())
+    return int(import_module("joblib").cpu_count())
 
 
 def job_count(n_jobs: int | None = None) -> int:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import scipy
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from netemb.core.errors import StorageError
 from netemb.core.files import cache_folder
@@ -34,6 +33,9 @@ def scipy_modules() -> Network:
 
 
 def _build(root: Path) -> Network:
+    # Importing scikit-learn takes longer than reading most networks.
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+
     texts, imports = {}, {}
     for path in sorted(root.glob("[!_]*/**/*.py")):
         parts = path.relative_to(root).with_suffix("").parts

@@ -57,27 +57,46 @@ def _log_loss(
     rows: np.ndarray, nodes: np.ndarray, targets: np.ndarray, slopes: np.ndarray, intercepts: np.ndarray,
     by_slope: np.ndarray, by_intercept: np.ndarray,
 ) -> float:  # fmt: skip
-    """Summed over the nodes, with its gradient in the last two. Of two classes, the first has the logit 0."""
-    fixed, total = int(len(slopes) == 1), 0.0
-    odds = np.zeros(len(slopes) + fixed, np.float32)
-    for case in range(len(nodes)):
-        node = np.uint64(nodes[case])
-        odds[0], highest, whole = 0, np.float32(0 if fixed else -_NEVER), np.float32(0)
+    """Summed over the nodes, with its gradient in the last two. Of two classes, the first has the logit 0.
+
+    It takes four nodes at a time, so that the slopes are read and written a quarter as often.
+    """
+    fixed, total, last = int(len(slopes) == 1), 0.0, len(nodes) - 1
+    odds = np.zeros((4, len(slopes) + fixed), np.float32)
+    for first in range(0, len(nodes), 4):
+        a, b = np.uint64(nodes[first]), np.uint64(nodes[min(first + 1, last)])
+        c, d = np.uint64(nodes[min(first + 2, last)]), np.uint64(nodes[min(first + 3, last)])
         for label in range(len(slopes)):
-            logit = np.float32(intercepts[label])
+            for_a = for_b = for_c = for_d = np.float32(intercepts[label])
             for at in range(rows.shape[1]):
-                logit += rows[node, at] * slopes[label, at]
-            odds[label + fixed], highest = logit, max(highest, logit)
-        total += highest - odds[targets[case]]
-        for label in range(len(odds)):
-            odds[label] = np.exp(odds[label] - highest)
-            whole += odds[label]
-        total += np.log(whole)
+                slope = slopes[label, at]
+                for_a, for_b = for_a + rows[a, at] * slope, for_b + rows[b, at] * slope
+                for_c, for_d = for_c + rows[c, at] * slope, for_d + rows[d, at] * slope
+            place = label + fixed
+            odds[0, place], odds[1, place], odds[2, place], odds[3, place] = for_a, for_b, for_c, for_d
+        wholes = 1.0
+        for case in range(4):
+            odds[case, 0] *= 1 - fixed
+            counts, target = np.float32(first + case <= last), targets[min(first + case, last)]
+            highest, whole = odds[case, 0], np.float32(0)
+            for label in range(odds.shape[1]):
+                highest = max(highest, odds[case, label])
+            total += counts * (highest - odds[case, target])
+            for label in range(odds.shape[1]):
+                odds[case, label] = np.exp(odds[case, label] - highest)
+                whole += odds[case, label]
+            wholes *= float(whole) if counts else 1.0
+            for label in range(odds.shape[1]):
+                odds[case, label] = counts * (odds[case, label] / whole - np.float32(label == target))
+        total += np.log(wholes)
         for label in range(len(slopes)):
-            error = odds[label + fixed] / whole - np.float32(label + fixed == targets[case])
-            by_intercept[label] += error
+            place = label + fixed
+            for_a, for_b, for_c, for_d = odds[0, place], odds[1, place], odds[2, place], odds[3, place]
+            by_intercept[label] += for_a + for_b + for_c + for_d
             for at in range(rows.shape[1]):
-                by_slope[label, at] += error * rows[node, at]
+                by_slope[label, at] += (
+                    for_a * rows[a, at] + for_b * rows[b, at] + for_c * rows[c, at] + for_d * rows[d, at]
+                )
     return total
 
 
@@ -136,7 +155,7 @@ def _place_of_largest(values: np.ndarray) -> int:
         largest = max(largest, bits[at])
     for at in range(len(bits)):
         place = max(place, np.int32(at * (bits[at] == largest)))
-    return place
+    return int(place)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -166,7 +185,7 @@ def _separate(kernel: np.ndarray, spans: tuple[int, int, int, int], bounds: np.n
         for at in range(count):
             gap = max(top - slopes[at], zero) if weights[at] > low[at] else zero
             scores[at] = gap * gap / max(np.float32(1) - own[at], np.float32(1e-9))
-            violating += gap >= np.float32(SVM_TOLERANCE)
+            violating += int(gap >= np.float32(SVM_TOLERANCE))
         if not violating:
             break
         falling = _place_of_largest(scores)
@@ -184,4 +203,4 @@ def _separate(kernel: np.ndarray, spans: tuple[int, int, int, int], bounds: np.n
     for at in range(count):
         top = max(top, slopes[at]) if weights[at] < high[at] else top
         bottom = min(bottom, slopes[at]) if weights[at] > low[at] else bottom
-    return weights, (top + bottom) / 2
+    return weights, float(top + bottom) / 2

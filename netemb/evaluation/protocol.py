@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -175,7 +176,7 @@ def evaluate(
 
     # What a card shows comes first.
     linear, svm = (partial(run.classification, key) for key in scores.CLASSIFIERS)
-    stages = run.held_out_links, run.predictions, run.self_check, run.communities, linear, run.clustering
+    stages: list[Any] = [run.held_out_links, run.predictions, run.self_check, run.communities, linear, run.clustering]
     with on_cores():
         each(perform, [*stages, run.reconstruction, svm])
         run.conclude()

@@ -1,7 +1,9 @@
 """Line charts: losses, precision@k and degree distributions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from html import escape
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -33,15 +35,36 @@ def _line(name: str, x: Any, y: Any, colour: str, dash: str = "solid") -> dict[s
     }
 
 
-def loss_curves(losses: Mapping[str, Any]) -> go.Figure:
-    """The terms differ a thousandfold in size, so each is scaled to its own range. Hovering gives the values."""
-    traces = []
+def _loss_lines(losses: Mapping[str, Any]) -> Iterator[tuple[str, str, np.ndarray, np.ndarray, np.ndarray]]:
+    """Each term's name, colour, steps, values and heights. Terms differ a thousandfold, so each has its own scale."""
     for name, history in losses.items():
         # A long run is drawn as the means of stretches of steps.
         stretches = np.array_split(np.asarray(history, float), min(len(history), 50))
         steps, values = np.cumsum([*map(len, stretches)]), np.array([stretch.mean() for stretch in stretches])
-        line = _line(name, steps, (values - values.min()) / (np.ptp(values) or 1), TERM_COLOURS.get(name, theme.ACCENT))
-        traces.append(line | {"customdata": values, "hovertemplate": "%{customdata:.4~g}"})
+        yield name, TERM_COLOURS.get(name, theme.ACCENT), steps, values, (values - values.min()) / (np.ptp(values) or 1)
+
+
+def loss_sketch(losses: Mapping[str, Any]) -> str:
+    """The same as HTML, for a run under way. A plotly chart would take a core from the training to keep redrawn."""
+    lines, names = [], []
+    for name, colour, steps, values, heights in _loss_lines(losses):
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(100 * steps / steps[-1], 97 - 94 * heights, strict=True))
+        lines.append(f'<polyline points="{points}" stroke="{colour}" vector-effect="non-scaling-stroke"/>')
+        names.append(f'<span><i class="circle" style="background:{colour}"></i>{escape(name)} {values[-1]:.3g}</span>')
+    frame = 'viewBox="0 0 100 100" preserveAspectRatio="none" fill="none" stroke-width="2"'
+    picture = quote(f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{"".join(lines)}</svg>')
+    return (
+        f'<div class="sketch"><div class="legend">{"".join(names)}</div>'
+        f'<img alt="The loss at each step" src="data:image/svg+xml,{picture}">'
+        f'<div class="note">The loss over {steps[-1]:,} steps, each term on its own scale.</div></div>'
+    )
+
+
+def loss_curves(losses: Mapping[str, Any]) -> go.Figure:
+    traces = [
+        _line(name, steps, heights, colour) | {"customdata": values, "hovertemplate": "%{customdata:.4~g}"}
+        for name, colour, steps, values, heights in _loss_lines(losses)
+    ]
     return theme.figure(
         traces,
         190,

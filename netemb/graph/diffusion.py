@@ -22,7 +22,7 @@ def smoothed(rows: np.ndarray, links: sparse.csr_array, amount: float, symmetric
 
     def finish(piece: np.ndarray, part: slice) -> None:
         piece *= amount
-        piece += (1 - amount) * rows[part]
+        piece += (1 - amount) * rows[part].astype(piece.dtype, copy=False)
 
     for _ in range(10 if amount and rows.size else 0):
         result = product(step, result, finish)

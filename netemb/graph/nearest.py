@@ -12,7 +12,7 @@ from netemb.core.cores import by_rows, each
 MAX_EXACT = 25_000
 CELL = 2_000
 # The queries that are compared at once: so many, or as many as fit that number of cosines.
-BLOCK, MAX_COSINES = 256, 25_000_000
+BLOCK, MAX_COSINES = 128, 25_000_000
 
 
 def search(

@@ -104,7 +104,7 @@ def _multiply(
     lanes = 16 if width >= 16 else 4 if width >= 4 else 2
     for row in range(len(result)):
         start, end = np.intp(starts[row]), np.intp(starts[row + 1])
-        for entry in range(start + LOOK_AHEAD, min(end + LOOK_AHEAD, len(columns)) if is_large else 0):
+        for entry in range(start + LOOK_AHEAD, np.minimum(end + LOOK_AHEAD, len(columns)) if is_large else 0):
             for offset in range(0, width + per_line - 1, per_line):
                 _prefetch(rows, columns[entry] * width + offset)  # type: ignore[call-arg]
         for at in range(0, width, lanes):

@@ -7,8 +7,8 @@ from scipy import sparse
 from netemb.core.cores import by_rows
 
 CANDIDATES_PER_BIT, ROWS = 30, 2_000
-# Degrees within a fifth of each other share a bin, so a sequence is at most 80 long whatever the degree.
-BIN_RATIO = 1.2
+# Degrees within a fifth of each other share a bin, so a sequence is short whatever the degree.
+BIN_RATIO, MAX_BINS = 1.2, 128
 
 
 def ring_sequences(links: sparse.csr_array) -> tuple[list[sparse.csr_array], np.ndarray]:
@@ -26,35 +26,39 @@ def ring_sequences(links: sparse.csr_array) -> tuple[list[sparse.csr_array], np.
     return rings, BIN_RATIO ** np.arange(own.shape[1])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
 def warping_distance(
-    first: np.ndarray, first_counts: np.ndarray, second: np.ndarray, second_counts: np.ndarray
+    first: np.ndarray, first_counts: np.ndarray, second: np.ndarray, second_counts: np.ndarray, above: np.ndarray
 ) -> float:
-    """Dynamic time warping of two compressed sequences: a match costs (max / min - 1) times the larger count."""
+    """Dynamic time warping of two compressed sequences: a match costs (max / min - 1) times the larger count.
+
+    above: room for one more than the second's length.
+    """
     never = 1e300
-    above = np.full(len(second) + 1, never)
+    for j in range(len(second)):
+        above[j + 1] = never
     above[0] = 0
     for i in range(len(first)):
         diagonal, above[0] = above[0], never
         for j in range(len(second)):
             cost = (max(first[i], second[j]) / min(first[i], second[j]) - 1) * max(first_counts[i], second_counts[j])
             diagonal, above[j + 1] = above[j + 1], cost + min(diagonal, above[j], above[j + 1])
-    return above[-1]
+    return above[len(second)]
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _warping_costs(
     starts: np.ndarray, degrees: np.ndarray, counts: np.ndarray, candidates: np.ndarray, first: int
 ) -> np.ndarray:
     """Per member of the larger ring, which judges hubs as leniently as leaves."""
-    costs = np.zeros(candidates.shape, np.float32)
+    costs, scratch = np.zeros(candidates.shape, np.float32), np.empty(MAX_BINS + 1)
     for node in range(len(candidates)):
         ours = slice(starts[first + node], starts[first + node + 1])
         for place, other in enumerate(candidates[node]):
             theirs = slice(starts[other], starts[other + 1])
             sizes = counts[ours].sum(), counts[theirs].sum()
             if min(sizes) > 0:
-                cost = warping_distance(degrees[ours], counts[ours], degrees[theirs], counts[theirs])
+                cost = warping_distance(degrees[ours], counts[ours], degrees[theirs], counts[theirs], scratch)
                 costs[node, place] = cost / max(sizes)
     return costs
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from netemb.core.cores import each
 from netemb.core.matrices import entry_rows, gram, turned, with_values
 from netemb.graph.products import product
 
@@ -27,8 +28,16 @@ def leading_modes(matrix: sparse.csr_array, count: int, random: np.random.Genera
     By Chebyshev-filtered subspace iteration. A round takes more products where the eigenvalues lie close, so it
     reaches far along a chain and wastes nothing on a small world.
     """
-    size = matrix.shape[0]
-    vectors = random.standard_normal((size, min(count, size)), dtype=np.float32)
+    return _filtered(matrix, [_start(matrix.shape[0], count, random)])
+
+
+def _start(size: int, count: int, random: np.random.Generator) -> np.ndarray:
+    return random.standard_normal((size, min(count, size)), dtype=np.float32)
+
+
+def _filtered(matrix: sparse.csr_array, start: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """It takes the start out of its list, so that the memory is free after the first steps."""
+    size, vectors = matrix.shape[0], start.pop()
     top, cut, left = _spectral_radius(matrix), 0.0, MAX_PRODUCTS
     for remaining in range(ROUNDS, 0, -1):
         # The filter damps the eigenvalues from -top to the cut.
@@ -72,12 +81,17 @@ def _ritz_pairs(matrix: sparse.csr_array, span: np.ndarray) -> tuple[np.ndarray,
 def community_strength(links: sparse.csr_array, random: np.random.Generator) -> float:
     """The second eigenvalue of the links, over that of the same links with their ends dealt out at random."""
     upper = sparse.triu(links).tocoo()
-    ends = random.permutation(np.concatenate(upper.coords)).reshape(2, -1)
-    shuffled = sparse.csr_array((upper.data * (ends[0] != ends[1]), tuple(ends)), shape=links.shape)
-    real, by_chance = (
-        np.append(leading_modes(regularised(matrix, usual_offset(links)), 12, random)[1], 0)[1]
-        for matrix in (links, (shuffled + shuffled.T).tocsr())
-    )
+    ends, offset = random.permutation(np.concatenate(upper.coords)).reshape(2, -1), usual_offset(links)
+    starts = [_start(links.shape[0], 12, random) for _ in range(2)]
+
+    def second(at: int) -> float:
+        matrix = links
+        if at:
+            shuffled = sparse.csr_array((upper.data * (ends[0] != ends[1]), tuple(ends)), shape=links.shape)
+            matrix = (shuffled + shuffled.T).tocsr()
+        return np.append(_filtered(regularised(matrix, offset), [starts[at]])[1], 0)[1]
+
+    by_chance, real = each(second, (1, 0))
     return float(real / by_chance) if by_chance > 1e-6 else 1.0
 
 

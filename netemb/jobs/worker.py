@@ -29,6 +29,9 @@ def failure_message(error: Exception) -> str:
 class Job:
     """The worker writes the fields; pages only read them and call `cancel`."""
 
+    # Whether it needs so little memory that others may run beside it.
+    is_light = False
+
     def __init__(self, key: str, title: str) -> None:
         self.key, self.title = key, title
         self.stage, self.done = "Waiting", 0.0
@@ -55,12 +58,12 @@ class Job:
 
 
 class Worker:
-    """Runs jobs one at a time, in order."""
+    """Starts jobs in order: up to `lanes` light ones at a time, and any other alone."""
 
-    def __init__(self, warm_up: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, warm_up: Callable[[], object] = lambda: None, lanes: int = 1) -> None:
         self._jobs: dict[str, Job] = {}
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._lock = threading.Lock()
+        self._lock, self._lanes, self._free = threading.Lock(), lanes, threading.Semaphore(lanes)
         self._thread = threading.Thread(target=self._serve, args=(warm_up,), daemon=True)
         self._thread.start()
         atexit.register(self.close)
@@ -108,9 +111,16 @@ class Worker:
         except Exception as error:
             failure_message(error)
         for job in iter(self._queue.get, None):
-            self._perform(job)
+            lanes = self._take(1 if job.is_light else self._lanes)
+            threading.Thread(target=self._perform, args=(job, lanes), daemon=True).start()
+        self._take(self._lanes)
 
-    def _perform(self, job: Job) -> None:
+    def _take(self, lanes: int) -> int:
+        for _ in range(lanes):
+            self._free.acquire()
+        return lanes
+
+    def _perform(self, job: Job, lanes: int) -> None:
         try:
             job.checkpoint()
             job.work()
@@ -123,3 +133,4 @@ class Worker:
         finally:
             job.release()
             job.finished.set()
+            self._free.release(lanes)

@@ -3,7 +3,7 @@
 import atexit
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from netemb.maps.process import MapProcess
 
 MAPS_IN_MEMORY = 24
 # In every key. Raise it when maps change, and those on disk are made again.
-VERSION = 3
+VERSION = 4
 Project = Callable[[np.ndarray, str, int], np.ndarray]
 
 
@@ -61,8 +61,11 @@ def _map(result: Embedded, method: str, dimensions: int, project: Project) -> Ma
 
 
 def map_now(result: Embedded, method: str) -> Map:
-    """Worked out in this process, for a caller that can wait."""
-    return _map(result, method, 2, projections.project)
+    """For a caller that can wait."""
+    if method != "UMAP":
+        return _map(result, method, 2, projections.project)
+    with closing(MapProcess()) as process:
+        return _map(result, method, 2, partial(process.project, checkpoint=lambda: None))
 
 
 class MapJob(Job):
@@ -95,10 +98,6 @@ class Maps:
             self._process.project(rows, "UMAP", 2, job.checkpoint)
 
         self.worker.submit(MapJob("warm-up", "UMAP", task))
-
-    @property
-    def warming_up(self) -> bool:
-        return any(job.key == "warm-up" for job in self.worker.active())
 
     def pca(self, result: Embedded, dimensions: int = 2) -> Map:
         """Quick enough to need no job."""

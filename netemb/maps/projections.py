@@ -11,6 +11,7 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
+from netemb.core.cores import on_cores
 from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
 from netemb.graph.nearest import nearest_others
@@ -48,7 +49,8 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
 
     # Exact neighbours spare UMAP from compiling its own search, and Euclidean ones disconnect no point.
     count = min(NEIGHBOURS, len(rows) - 1)
-    nearest, cosines = nearest_others(rows, np.arange(len(rows)), count - 1)
+    with on_cores():
+        nearest, cosines = nearest_others(rows, np.arange(len(rows)), count - 1)
     distances = np.sqrt(np.maximum(2 - 2 * cosines, 0))
     # UMAP wants each row's first neighbour to be itself, which a search among equal rows does not promise.
     distances, nearest = np.pad(distances, ((0, 0), (1, 0))), np.column_stack([np.arange(len(rows)), nearest])
@@ -62,7 +64,8 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
         precomputed_knn=(nearest.astype(np.int32), distances.astype(np.float32), None),
         force_approximation_algorithm=True,
         compatibility_layout=True,
-        n_epochs=200,
+        # A large map is as trustworthy after a hundred.
+        n_epochs=int(np.clip(2_000_000 // len(rows), 100, 200)),
         random_state=0,
         n_jobs=1,
     ).fit_transform(rows)

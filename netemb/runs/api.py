@@ -42,9 +42,10 @@ from netemb.runs.folder import RUN_FILES, read_folder
 from netemb.runs.importing import Import
 from netemb.runs.predictions import explainer, named, own_links, scored_predictions, trace_table
 from netemb.runs.report import case_report
-from netemb.runs.result import Result, Source
+from netemb.runs.result import Result
 from netemb.runs.reviewing import reviewed_spec
 from netemb.runs.runner import run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.runs.split_files import zipped_splits
 from netemb.runs.store import Store

@@ -16,8 +16,9 @@ from netemb.models.outputs import Predictions
 from netemb.runs.changes import LISTED, Changes
 from netemb.runs.command import retraining
 from netemb.runs.predictions import as_fitted
-from netemb.runs.result import Fitted, Record, Result, Source
+from netemb.runs.result import Fitted, Record, Result
 from netemb.runs.runner import scored
+from netemb.runs.source import Source
 
 
 def apply_refusal(record: Record) -> str | None:

@@ -18,8 +18,9 @@ from netemb.io.readers.vectors import read_vectors
 from netemb.models.base import MAX_SEED
 from netemb.models.outside import IMPORTED, MAX_NAME, SIMILARITIES, Imported, ImportedFromLabels, outside_key
 from netemb.models.parameters import Parameter
-from netemb.runs.result import Result, Source
+from netemb.runs.result import Result
 from netemb.runs.runner import run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 
 _SEED = re.compile(r"seed[-_ ]?(\d+)", re.IGNORECASE)

@@ -2,35 +2,49 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from netemb.core.budget import LARGE_NETWORK
 from netemb.core.errors import AmbiguousInput, InputError
 from netemb.core.network import Network
+from netemb.core.resources import free_memory
 from netemb.core.sampling import sample
+from netemb.evaluation.scores import Score
 from netemb.jobs.worker import SAVING, Job
 from netemb.maps.projections import aligned, project
 from netemb.models.base import Step
 from netemb.runs.applying import apply, fitted_model
 from netemb.runs.importing import Import
-from netemb.runs.result import Record, Source
-from netemb.runs.runner import run
+from netemb.runs.remote import PREVIEW_NODES, PREVIEW_SECONDS, run_on_cluster
+from netemb.runs.result import Record
+from netemb.runs.runner import Scoring, run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
-PREVIEW_NODES = 2_000
-PREVIEW_SECONDS = 0.4
+# Light runs go side by side, as each leaves cores idle.
+LANES = 3
 # Gives a network and its report's warnings, from how an earlier version of it was read.
 LaterNetwork = Callable[[Mapping[str, Any]], tuple[Network, list[str]]]
 
 
 class TrainingJob(Job):
-    def __init__(self, spec: Spec, network: Network, source: Source, store: Store) -> None:
+    """preview: positions of the `preview_nodes`. scores: those so far, once the fit has ended."""
+
+    def __init__(
+        self, spec: Spec, network: Network, source: Source, store: Store, scheduler: str | None = None
+    ) -> None:
         super().__init__(spec.id, f"{spec.title} on {source.name}")
-        self.spec, self.source, self.store = spec, source, store
+        self.spec, self.source, self.store, self.scheduler = spec, source, store, scheduler
+        self.is_light = network.n_nodes <= LARGE_NETWORK and 2 * LANES * spec.build().memory(network) < free_memory(
+            network
+        )
         self.network: Network | None = network
         self.losses: list[dict[str, float]] = []
+        self.scores: dict[str, Score] | None = None
         self.preview_nodes = sample(network.n_nodes, PREVIEW_NODES)
         self.preview: np.ndarray | None = None
         self._previewed = -np.inf
@@ -38,7 +52,8 @@ class TrainingJob(Job):
     def work(self) -> None:
         assert self.network is not None
         self.stage = "Preparing"
-        result = run(self.spec, self.network, self.source, self._hear)
+        runner = partial(run_on_cluster, self.scheduler) if self.scheduler else run
+        result = runner(self.spec, self.network, self.source, self._hear)
         self.checkpoint()
         self.stage = SAVING
         self.store.save_or_hold(result, self.network)
@@ -48,7 +63,6 @@ class TrainingJob(Job):
 
     def _hear(self, step: Step) -> None:
         self.checkpoint()
-        self.stage, self.done = "Training" if step.done < 1 else "Scoring", step.done
         if step.losses:
             self.losses.append(dict(step.losses))
         if step.embed and (step.done == 1 or time.monotonic() - self._previewed > PREVIEW_SECONDS):
@@ -56,6 +70,9 @@ class TrainingJob(Job):
             # PCA's axes can flip between steps, which would make the picture jump.
             self.preview = positions if self.preview is None else aligned(positions, self.preview)
             self._previewed = time.monotonic()
+        if isinstance(step, Scoring):
+            self.scores = (self.scores or {}) | dict(step.scores)
+        self.stage, self.done = "Training" if self.scores is None else "Scoring", step.done
 
 
 class ApplyingJob(Job):

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,27 +17,10 @@ from netemb.features.schema import Schema
 from netemb.models.outputs import Outputs, Predictions
 from netemb.models.outside import IMPORTED
 from netemb.runs.changes import Changes
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 
 Output = TypeVar("Output")
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where a network came from: its name in pickers, and the command's arguments that load it."""
-
-    name: str
-    arguments: tuple[str, ...]
-
-    @classmethod
-    def named(cls, name: str) -> "Source":
-        return cls(name, (name,))
-
-    @property
-    def files(self) -> list[Path]:
-        """Those that the network was read from."""
-        paths = [Path(word.removeprefix("--edges=").removeprefix("--nodes=")) for word in self.arguments]
-        return [path for path in paths if path.is_absolute()]
 
 
 @dataclass(frozen=True)

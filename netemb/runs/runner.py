@@ -20,8 +20,8 @@ from netemb.evaluation.scores import Score
 from netemb.evaluation.splits import Parts
 from netemb.features.schema import Schema
 from netemb.models.base import Listener, Model, Step
-from netemb.models.outputs import Outputs
-from netemb.runs.result import Fitted, Record, Result, Source
+from netemb.runs.result import Fitted, Record, Result
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 
 LIBRARIES = ("netemb", "numpy", "scipy", "scikit-learn", "torch", "numba")
@@ -34,9 +34,8 @@ def library_versions() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Scoring(Step):
-    """A report from after the fit: what it gave, and the scores so far."""
+    """A report from after the fit: with the scores so far."""
 
-    outputs: Outputs = field(default_factory=Outputs)
     scores: Mapping[str, Score] = field(default_factory=dict)
 
 
@@ -87,10 +86,8 @@ def scored(
         raise TrainingError(
             f"{model.title} gave nothing. Its _fit must return the embedding, or its outputs something."
         )
-    listener(Scoring(1, outputs=outputs))
-    scores, evaluation = evaluate(
-        model, outputs, parts, lambda so_far: listener(Scoring(1, outputs=outputs, scores=so_far)), regions
-    )
+    listener(Scoring(1, embed=outputs.embedding.vectors.__getitem__ if outputs.embedding else None))
+    scores, evaluation = evaluate(model, outputs, parts, lambda so_far: listener(Scoring(1, scores=so_far)), regions)
     created = datetime.now(UTC).isoformat(timespec="milliseconds")
     record = Record(spec.id, spec, source, scores, outputs.present, seconds, created, library_versions())
     return Result(record, outputs, evaluation, {})

@@ -13,7 +13,8 @@ from netemb.io.readers.options import ReadOptions
 from netemb.runs.applying import apply_refusal
 from netemb.runs.jobs import ApplyingJob, LaterNetwork
 from netemb.runs.predictions import changes_table
-from netemb.runs.result import Record, Result, Source
+from netemb.runs.result import Record, Result
+from netemb.runs.source import Source
 from netemb.ui import networks, place, progress, services, text, widgets
 
 UPLOAD, NAMED = "Uploaded files", "A kept network"

@@ -23,7 +23,7 @@ from netemb.evaluation.scores import TITLES
 from netemb.io.exports.tables import spreadsheet_csv
 from netemb.models import MODELS
 from netemb.models.parameters import DEVICES
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.ui import controls, networks, place, progress, saver, services, text, widgets
 from netemb.ui.board import board_html
 
@@ -71,10 +71,7 @@ def show() -> None:
     grid = replace(preset.grid, seeds=seeds) if preset else _own_grid(seeds)
     with st.expander("Run on a GPU or a Dask cluster", type="compact"), st.container(horizontal=True):
         device = controls.view_select("device", "Device for torch models", DEVICES, width=200)
-        # It is no part of the place: someone else's link must not choose where a network is sent.
-        scheduler = st.text_input(
-            "Scheduler address", key="scheduler", placeholder="tcp://127.0.0.1:8786", persist_state="session", width=420
-        )
+        scheduler = controls.scheduler(width=420)
     if grid is None:
         st.info("Choose at least one network and one model.")
         return
@@ -85,9 +82,7 @@ def show() -> None:
     running = services.trainer().job(grid_job.KEY)
     busy = bool(running and running.active)
     if button_slot.button("Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=busy):
-        st.session_state["grid_job"] = services.trainer().submit(
-            GridJob(grid, _open, services.store(), scheduler.strip() or None)
-        )
+        st.session_state["grid_job"] = services.trainer().submit(GridJob(grid, _open, services.store(), scheduler))
         st.rerun()
     if running and busy:
         st.session_state["grid_job"] = running

@@ -100,3 +100,17 @@ def toggle(name: str, label: str, value: bool, change: Change | None = None, **e
 def number(name: str, label: str, value: float | None, change: Change | None = None, **extra: Any) -> None:
     """It has no limits of its own: Streamlit would hold back a value outside them, and a run would get the old one."""
     st.number_input(label, value=value, **bound(name, value, change), **extra)
+
+
+def scheduler(**extra: Any) -> str | None:
+    """It is no part of the place: someone else's link must not choose where a network is sent."""
+    about = "A Dask scheduler, whose workers then do the training, with their own memory and GPU."
+    address = st.text_input(
+        "Scheduler address",
+        key="scheduler",
+        placeholder="tcp://127.0.0.1:8786",
+        persist_state="session",
+        help=about,
+        **extra,
+    )
+    return address.strip() or None

@@ -14,7 +14,8 @@ from netemb.datasets.download import fetch
 from netemb.datasets.kept import kept_hash, kept_path, network_names
 from netemb.datasets.loading import read_named
 from netemb.models import MODELS
-from netemb.runs.result import Record, Source
+from netemb.runs.result import Record
+from netemb.runs.source import Source
 from netemb.ui import controls, place, services, text
 
 _catalogue_hashes: dict[str, str] = {}

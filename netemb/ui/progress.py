@@ -8,7 +8,7 @@ from netemb.core.network import Network
 from netemb.core.resources import free_memory, memory_phrase
 from netemb.jobs.worker import Job
 from netemb.models.base import Model
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.ui import place, services, text
 

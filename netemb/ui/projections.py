@@ -57,8 +57,7 @@ def show_wait(jobs: Sequence[Job], meanwhile: str, key: str) -> None:
             text.write(stopped[0].error or f"{stopped[0].title} was cancelled. {meanwhile}")
             st.button("Try again", key=f"retry_{key}", on_click=_forget, args=(stopped,), type="tertiary")
     else:
-        first_use = " UMAP compiles on first use, which takes about a minute." if services.maps().warming_up else ""
-        progress.watch(jobs, key, f"{jobs[0].title} is being worked out.{first_use} {meanwhile}")
+        progress.watch(jobs, key, f"{jobs[0].title} is being worked out. {meanwhile}")
 
 
 def _forget(jobs: Sequence[Job]) -> None:

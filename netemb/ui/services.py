@@ -8,14 +8,16 @@ from typing import Any, TypeVar
 import streamlit as st
 from cachetools import LRUCache, cached
 
+from netemb.core.cores import job_count
 from netemb.core.network import Network
 from netemb.jobs.worker import Job, Worker
 from netemb.maps.cache import Maps
 from netemb.maps.groups import Groups
 from netemb.models import DEFAULT_MODEL, MODELS
 from netemb.runs.comparing import Matched, matched
-from netemb.runs.jobs import TrainingJob
-from netemb.runs.result import Record, Result, Source
+from netemb.runs.jobs import LANES, TrainingJob
+from netemb.runs.result import Record, Result
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
@@ -30,7 +32,7 @@ def store() -> Store:
 
 @st.cache_resource(show_spinner=False)
 def trainer() -> Worker:
-    return Worker(warm_up=MODELS[DEFAULT_MODEL].load_libraries)
+    return Worker(MODELS[DEFAULT_MODEL].load_libraries, min(LANES, job_count()))
 
 
 @st.cache_resource(show_spinner=False)
@@ -94,8 +96,8 @@ def matched_with(record: Record, other: Record, network: Network) -> Matched:
     return matched(result(record), result(other), network)
 
 
-def train(spec: Spec, network: Network, source: Source) -> Job | None:
+def train(spec: Spec, network: Network, source: Source, scheduler: str | None = None) -> Job | None:
     """Queue the run, unless it is stored already."""
     if store().record(spec.id):
         return None
-    return trainer().submit(TrainingJob(spec, network, source, store()))
+    return trainer().submit(TrainingJob(spec, network, source, store(), scheduler))

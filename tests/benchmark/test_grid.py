@@ -22,7 +22,7 @@ from netemb.benchmark.published import published
 from netemb.benchmark.scoreboard import Scoreboard
 from netemb.benchmark.survey import Survey
 from netemb.jobs.worker import Cancelled
-from netemb.runs.result import Source
+from netemb.runs.source import Source
 from netemb.runs.store import Store
 
 

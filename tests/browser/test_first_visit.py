@@ -55,7 +55,8 @@ def test_training_shows_itself_survives_a_refresh_and_can_be_cancelled(page):
     press(page, "Settings")
     type_into(page, "Steps", "1000000")
     page.get_by_role("button", name="Train").click()
-    assert [trace["name"] for trace in traces(page, "live_loss_netvae")] == ["structure", "energy", "prior"]
+    expect(page.locator(".sketch .legend span")).to_contain_text(["structure", "energy", "prior"])
+    page.wait_for_function("document.querySelector('.sketch img')?.naturalWidth > 0")
     page.reload()
     assert live_map(page, "live_netvae")["drawn"] == [34]
     page.get_by_role("button", name="Cancel").click()

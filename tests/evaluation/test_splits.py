@@ -7,8 +7,8 @@ from strategies import networks
 from netemb import InputError, Network
 from netemb.datasets.synthetic import planted
 from netemb.evaluation.splits import Split, link_split_refusal
-from netemb.runs.result import Source
 from netemb.runs.runner import run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 
 LINKS = Split(hold_out_links=True)

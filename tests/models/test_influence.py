@@ -20,8 +20,8 @@ from netemb.graph.neighbourhood import neighbourhood
 from netemb.graph.roles import alike_in_role, ring_sequences, warping_distance
 from netemb.graph.views import Graph
 from netemb.models.influence.strength import Strength, weighted_steps
-from netemb.runs.result import Source
 from netemb.runs.runner import run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
@@ -246,7 +246,7 @@ def test_warping_equals_the_recursive_definition(random):
         cost = (max(first[i], second[j]) / min(first[i], second[j]) - 1) * max(first_counts[i], second_counts[j])
         return cost + min(slow(i - 1, j), slow(i, j - 1), slow(i - 1, j - 1))
 
-    assert warping_distance(first, first_counts, second, second_counts) == pytest.approx(slow(4, 6))
+    assert warping_distance(first, first_counts, second, second_counts, np.empty(9)) == pytest.approx(slow(4, 6))
 
 
 def test_mirror_images_are_alike_in_role(karate, random):

@@ -14,8 +14,8 @@ from netemb.core.matrices import dense
 from netemb.evaluation.splits import Split
 from netemb.jobs.worker import Job, Worker
 from netemb.runs.jobs import TrainingJob
-from netemb.runs.result import Source
 from netemb.runs.runner import run
+from netemb.runs.source import Source
 from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 from netemb.ui.compare.sides import Side

@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
 
 from netemb.core.attributes import MIN_VECTOR_LENGTH, Block, are_vectors
 from netemb.core.labels import classes_of
@@ -70,6 +69,9 @@ def category_block(cells: pd.Series) -> Block:
 
 
 def word_block(cells: pd.Series, vocabulary: list[str] | None = None) -> Block:
+    # Importing scikit-learn takes longer than reading most networks.
+    from sklearn.feature_extraction.text import CountVectorizer
+
     counter = CountVectorizer(max_features=MAX_WORDS, stop_words="english", binary=True, vocabulary=vocabulary)
     values, words = counter.fit_transform(cells), counter.get_feature_names_out().tolist()
     return Block("words", finite_csr(values, "The words"), words, [str(cells.name)] * len(words))

@@ -173,7 +173,7 @@ class InfluenceModel(TraceableModel):
             return graphs, each(lambda graph: known.estimate(graph.steps, self.damping), graphs)
 
         # Side by side, the two would double a large network's peak of memory. Each can fill the cores there.
-        calls = by_profile, by_walks, partial(held_out_propagation, links.ties, known, self.damping)
+        calls: list[Any] = [by_profile, by_walks, partial(held_out_propagation, links.ties, known, self.damping)]
         is_large = network.n_nodes > LARGE_NETWORK
         (profile, learned), (graphs, estimates), spread = [call() for call in calls] if is_large else together(*calls)
         rivals = {"label propagation": spread} | (

@@ -112,7 +112,7 @@ class NetVAEPlus(Model):
 
         def averaged(rows: np.ndarray) -> np.ndarray:
             amount = min(found.smoothing, self.smoothing)
-            return rowwise(np.asarray, smoothed(rows.astype(np.float32, copy=False), links, amount, symmetric=True))
+            return rowwise(np.asarray, smoothed(rows, links, amount, symmetric=True))
 
         def modes(places: np.ndarray, leading: np.ndarray) -> np.ndarray:
             """Where the attributes agree with the links, they say which of the links' modes matter."""

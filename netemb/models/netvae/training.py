@@ -42,7 +42,7 @@ class Training:
             self.module.decoder.remember(batch, latent)
         terms, gradients = zip(*each(self._differentiate, shards), strict=True)
         self.optimiser.step([dict(zip(self.weights, found, strict=True)) for found in gradients])
-        return {name: sum(found[name] for found in terms) / len(terms) for name in terms[0]}
+        return {name: torch.stack([found[name] for found in terms]).mean() for name in terms[0]}
 
     def _encode(self, shard: tuple[np.ndarray, np.random.Generator]) -> tuple[Batch, Tensor, Tensor]:
         torch.set_num_threads(1)

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from netemb.core.errors import InputError
 from netemb.core.sampling import sample_note
 from netemb.figures.colouring import Colouring, by_class, by_degree
-from netemb.figures.curves import loss_curves
+from netemb.figures.curves import loss_curves, loss_sketch
 from netemb.figures.maps import Panel
 from netemb.maps.cache import Map
 from netemb.models import DEFAULT_RIVALS, MODELS
@@ -18,16 +17,23 @@ from netemb.runs.result import Record, Result
 from netemb.runs.spec import Spec
 from netemb.ui import live_map, progress, projections, services, text, widgets
 from netemb.ui.compare.sides import recipe_key
-from netemb.ui.explore.explored_run import ExploredRun
+from netemb.ui.explore.explored_run import EXPLORED, ExploredRun
 from netemb.ui.frame import page_link
 from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection
 
 MAP_HEIGHT = 255
+# Every card polls, and the browser shares its cores with the training.
+POLL_SECONDS = 0.8
 LOSS_NOTE = "Each term on its own scale; hover for values."
 
 
-def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork) -> None:
+def refusal(spec: Spec, opened: OpenNetwork, scheduler: str | None) -> str | None:
+    """A worker has memory and a GPU of its own."""
+    return (spec.build().data_refusal if scheduler else spec.build().refusal)(opened.network)
+
+
+def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork, scheduler: str | None) -> None:
     # The job is looked up first, as one that ends meanwhile has left its run by then.
     job = services.trainer().job(asked.id) if isinstance(asked, Spec) else None
     record = services.record(asked.id) if isinstance(asked, Spec) else asked
@@ -42,8 +48,8 @@ def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork) -> 
     text.write(MODELS[model].summary)
     if not isinstance(asked, Spec):
         text.error(str(asked))
-    elif refusal := asked.build().refusal(opened.network):
-        st.warning(text.literal(refusal))
+    elif reason := refusal(asked, opened, scheduler):
+        st.warning(text.literal(reason))
     else:
         if job and job.error:
             text.error(job.error)
@@ -53,7 +59,10 @@ def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork) -> 
             live_map.show_placeholder(
                 f"empty_{model}", "Press Train to see the network as this model lays it out.", MAP_HEIGHT
             )
-        progress.show_memory([asked.build()], opened.network)
+        if scheduler:
+            text.write(f"Needs about {asked.build().memory(opened.network) / 1e9:,.1f} GB on a worker of {scheduler}.")
+        else:
+            progress.show_memory([asked.build()], opened.network)
     if others := [record for record in opened.records() if record.spec.model == model]:
         label = f"{len(others)} stored with other settings"
         page_link("Runs", label, run=others[0].id)
@@ -63,7 +72,7 @@ def _colouring(opened: OpenNetwork) -> Colouring:
     return by_class(opened.network) or by_degree(opened.network)
 
 
-@st.fragment(run_every=progress.POLL_SECONDS)
+@st.fragment(run_every=POLL_SECONDS)
 def _live(job: TrainingJob, opened: OpenNetwork) -> None:
     preview, losses, model, network = job.preview, list(job.losses), job.spec.model, opened.network
     if not job.active:
@@ -75,7 +84,8 @@ def _live(job: TrainingJob, opened: OpenNetwork) -> None:
     if preview is None:
         live_map.show_placeholder(f"empty_{model}", "Its map takes shape here as it trains.", MAP_HEIGHT)
     else:
-        note = f"The embedding of {sample_note(len(preview), network.n_nodes, 'nodes')}, taking shape."
+        note = f"The embedding of {sample_note(len(preview), network.n_nodes, 'nodes')}"
+        note += ", taking shape." if job.scores is None else ". Its scores follow."
         panels = [Panel(f"live {job.key}", "", "PCA", preview)]
         live_map.show(
             f"live_{model}",
@@ -87,8 +97,10 @@ def _live(job: TrainingJob, opened: OpenNetwork) -> None:
             legend=False,
             nodes=job.preview_nodes,
         )
-    if losses:
-        widgets.chart(loss_curves(dict(pd.DataFrame(losses).items())), f"live_loss_{model}", LOSS_NOTE)
+    if (scores := job.scores) is not None:
+        widgets.score_tiles(scores, limit=2)
+    elif losses:
+        st.html(loss_sketch({name: [step[name] for step in losses] for name in losses[0]}))
 
 
 def _finished(record: Record, opened: OpenNetwork) -> None:
@@ -104,7 +116,7 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
         )
     widgets.score_tiles(record.scores, limit=2)
     with st.container(horizontal=True):
-        if result.outputs.embedding or result.outputs.communities:
+        if set(EXPLORED) & set(record.outputs):
             page_link("Explore", run=record.id)
         if result.outputs.predictions:
             page_link("Influence", run=record.id)

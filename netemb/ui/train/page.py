@@ -3,13 +3,14 @@
 import streamlit as st
 
 from netemb.core.errors import InputError
+from netemb.core.network import Network
 from netemb.evaluation.splits import Split, link_split_refusal
 from netemb.figures.colouring import by_class
 from netemb.models import MODELS
 from netemb.runs.result import Record
 from netemb.runs.spec import Spec
 from netemb.ui import controls, networks, place, run_picker, services, text, widgets
-from netemb.ui.forms import known_percent, known_share, parameter_form, with_settings
+from netemb.ui.forms import known_percent, known_share, parameter_form, settings_of, with_settings
 from netemb.ui.frame import page_link
 from netemb.ui.networks import OpenNetwork
 from netemb.ui.selection import Selection
@@ -29,9 +30,9 @@ def show() -> None:
     with model_slot:
         models = controls.several("models", "Models", titles, lambda chosen: place.go(models=tuple(chosen), run=None))
     networks.show_facts(opened)
-    specs = _specs(opened, models)
+    specs, scheduler = _specs(opened, models)
     valid = [spec for spec in specs.values() if isinstance(spec, Spec)]
-    runnable = [spec for spec in valid if not spec.build().refusal(opened.network)]
+    runnable = [spec for spec in valid if not card.refusal(spec, opened, scheduler)]
     can_start = bool(runnable) and len(valid) == len(specs)
     if (
         button_slot.button(
@@ -39,7 +40,7 @@ def show() -> None:
         )
         and can_start
     ):
-        _start(runnable, opened)
+        _start(runnable, opened, scheduler)
         asked = None
     with st.container():
         if (run := place.here().run) and not asked and run not in [spec.id for spec in valid]:
@@ -54,7 +55,7 @@ def show() -> None:
         if at % per_row == 0:
             columns = st.columns(per_row)
         with columns[at % per_row].container(border=True, key=f"card_{model}", height="stretch"), text.errors_shown():
-            card.show(model, asked if asked and asked.spec.model == model else spec, opened)
+            card.show(model, asked if asked and asked.spec.model == model else spec, opened, scheduler)
 
 
 def _take_settings(record: Record) -> None:
@@ -69,49 +70,59 @@ def _take_settings(record: Record) -> None:
         place.pin(known=round(100 * (spec.split.known or 1), 10))
 
 
-def _specs(opened: OpenNetwork, models: list[str]) -> dict[str, Spec | InputError]:
+def _specs(opened: OpenNetwork, models: list[str]) -> tuple[dict[str, Spec | InputError], str | None]:
+    """And the scheduler to send them to, if any."""
     if not models:
-        return {}
+        return {}, None
     here, network, specs = place.here(), opened.network, dict[str, Spec | InputError]()
-    with st.expander("Settings", type="compact"):
-        seed_slot, share_slot, links_slot, _ = st.columns(4, vertical_alignment="bottom")
-        with seed_slot:
-            controls.number("seed", "Seed", here.seed, lambda seed: place.go(seed=seed, run=None))
-        with share_slot:
-            percent = known_percent(network)
-            controls.number(
-                "known",
-                "Known labels (%)",
-                percent,
-                lambda known: place.go(known=known, run=None),
-                step=1.0,
-                format="%g",
-                disabled=not any(MODELS[model].uses_labels for model in models),
-                help="The share that a model which learns from labels may see. It is scored on the rest.",
-            )
-        with links_slot:
-            refusal = link_split_refusal(network)
-            hold_out = controls.toggle(
-                "hold_out",
-                "Hold out links",
-                here.hold_out and not refusal,
-                lambda is_on: place.go(hold_out=is_on, run=None),
-                disabled=bool(refusal),
-                help=refusal or "Hide 15% of the links from training, and score the model on finding them.",
-            )
-        for model, tab in zip(models, st.tabs([MODELS[model].title for model in models]), strict=True):
-            with tab:
-                parameters = parameter_form(model, network, run=None)
-            try:
-                known = known_share(percent) if MODELS[model].uses_labels else None
-                specs[model] = Spec.of(network, model, parameters, Split(known, hold_out), here.seed)
-            except InputError as error:
-                specs[model] = error
-    return specs
+    percent, refusal = known_percent(network), link_split_refusal(network)
+    # The browser would go through its dozens of widgets at every redraw of a card, even while they are hidden.
+    with st.expander("Settings", type="compact", key="settings", on_change="rerun") as settings:
+        if settings.open:
+            _form(network, models, percent, refusal)
+    for model in models:
+        try:
+            split = Split(known_share(percent) if MODELS[model].uses_labels else None, here.hold_out and not refusal)
+            specs[model] = Spec.of(network, model, settings_of(model), split, here.seed)
+        except InputError as error:
+            specs[model] = error
+    return specs, st.session_state.get("scheduler", "").strip() or None
 
 
-def _start(specs: list[Spec], opened: OpenNetwork) -> None:
-    jobs = [services.train(spec, opened.network, opened.source) for spec in specs]
+def _form(network: Network, models: list[str], percent: float, refusal: str | None) -> None:
+    here = place.here()
+    seed_slot, share_slot, links_slot, scheduler_slot = st.columns(4, vertical_alignment="bottom")
+    with seed_slot:
+        controls.number("seed", "Seed", here.seed, lambda seed: place.go(seed=seed, run=None))
+    with share_slot:
+        controls.number(
+            "known",
+            "Known labels (%)",
+            percent,
+            lambda known: place.go(known=known, run=None),
+            step=1.0,
+            format="%g",
+            disabled=not any(MODELS[model].uses_labels for model in models),
+            help="The share that a model which learns from labels may see. It is scored on the rest.",
+        )
+    with scheduler_slot:
+        controls.scheduler()
+    with links_slot:
+        controls.toggle(
+            "hold_out",
+            "Hold out links",
+            here.hold_out and not refusal,
+            lambda is_on: place.go(hold_out=is_on, run=None),
+            disabled=bool(refusal),
+            help=refusal or "Hide 15% of the links from training, and score the model on finding them.",
+        )
+    for model, tab in zip(models, st.tabs([MODELS[model].title for model in models]), strict=True):
+        with tab:
+            parameter_form(model, network, run=None)
+
+
+def _start(specs: list[Spec], opened: OpenNetwork, scheduler: str | None) -> None:
+    jobs = [services.train(spec, opened.network, opened.source, scheduler) for spec in specs]
     place.go(run=specs[0].id)
     if not any(jobs):
         st.toast("These runs are stored already. Change the seed or a setting for new ones.")
