@@ -1,3 +1,4 @@
+import socket
 import sys
 
 import pytest
@@ -11,3 +12,8 @@ def netemb_command(*arguments):
         patch.setattr(sys, "argv", ["netemb", *map(str, arguments)])
         main()
     return ending.value.code
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]

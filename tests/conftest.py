@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import time
 from functools import cache
 
@@ -6,6 +8,7 @@ import numpy as np
 import psutil
 import pytest
 import streamlit as st
+from command import free_port
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
@@ -15,9 +18,9 @@ from netemb.datasets.synthetic import planted
 from netemb.maps.cache import Maps
 from netemb.maps.process import MapProcess
 
-# The tests run in a process for each core, so a library's own threads would only spin against each other.
+# The tests run in a process for each core, so further threads would only spin against each other.
 threadpool_limits(1)
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+os.environ.update(LOKY_MAX_CPU_COUNT="1", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -40,6 +43,10 @@ def is_whole(config):
 def pytest_xdist_auto_num_workers(config):
     """A browser test waits a third of its time, which one more process than there are cores fills."""
     return psutil.cpu_count() + is_whole(config)
+
+
+# These send POSIX signals, or rely on its permissions and limits.
+collect_ignore = [] if os.name == "posix" else ["runs/test_faults.py", "browser/test_server_faults.py"]
 
 
 @pytest.fixture(autouse=True)
@@ -88,3 +95,31 @@ def fresh_services(monkeypatch):
     monkeypatch.setattr(Maps, "warm_up", lambda _: None)
     monkeypatch.setattr(MapProcess, "project", wait)
     st.cache_resource.clear()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two worker processes on loopback. The workers have no data and no store of ours."""
+    from distributed import Client
+
+    port = free_port()
+    address, loopback = (
+        f"tcp://127.0.0.1:{port}",
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
+    elsewhere = os.environ | dict.fromkeys(("NETEMB_HOME", "NETEMB_DATA"), str(tmp_path / "worker"))
+    commands = [["scheduler", "--port", str(port)]] + [["worker", address, "--nthreads", "1", "--no-nanny"]] * 2
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *command, *loopback], env=elsewhere, cwd=tmp_path, stderr=subprocess.DEVNULL
+        )
+        for command in commands
+    ]
+    try:
+        with Client(address, timeout=60, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

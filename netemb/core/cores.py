@@ -49,9 +49,22 @@ def job_count(n_jobs: int | None = None) -> int:
 
 
 @cache
-def _libraries() -> ThreadpoolController:
+def _libraries(kind: str) -> list[Any]:
     import_module("sklearn.cluster")
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api=kind).lib_controllers
+
+
+def _set_threads(library: Any, count: int) -> None:
+    library.set_num_threads(count)
+    # A recent threadpoolctl would ignore every other thread from here on.
+    getattr(library, "clear_controlling_thread", lambda: None)()
+
+
+def _hold_at_one(kind: str, undo: ExitStack) -> None:
+    """threadpoolctl's own limits can be lifted only by the thread that set them."""
+    for library in _libraries(kind):
+        undo.callback(_set_threads, library, library.num_threads)
+        _set_threads(library, 1)
 
 
 class _WholeProcess:
@@ -63,7 +76,7 @@ class _WholeProcess:
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._undo.enter_context(_libraries().select(user_api="blas").limit(limits=1))
+                _hold_at_one("blas", self._undo)
                 self._undo.enter_context(warnings.catch_warnings())
                 # scikit-learn warns of small classes, repeated rows and early stops, which are all ordinary here.
                 warnings.filterwarnings("ignore", category=UserWarning, module="sklearn")
@@ -79,11 +92,6 @@ class _WholeProcess:
 _whole_process = _WholeProcess()
 
 
-def _one_openmp_thread() -> Any:
-    """This setting is each thread's own."""
-    return _libraries().select(user_api="openmp").limit(limits=1)
-
-
 @contextmanager
 def on_cores(n_jobs: int | None = None) -> Iterator[None]:
     """Inside, `each` keeps so many cores busy: by default as many as it did outside, or else all."""
@@ -93,7 +101,9 @@ def on_cores(n_jobs: int | None = None) -> Iterator[None]:
     size = job_count(n_jobs)
     token = _team.set(_Team(size, threading.Semaphore(size - 1)))
     try:
-        with _whole_process, _one_openmp_thread():
+        with _whole_process, ExitStack() as undo:
+            # OpenMP's count is each thread's own.
+            _hold_at_one("openmp", undo)
             yield
     finally:
         _team.reset(token)
@@ -102,7 +112,7 @@ def on_cores(n_jobs: int | None = None) -> Iterator[None]:
 @cache
 def _threads(size: int) -> ThreadPoolExecutor:
     """More than cores, as those that wait for their own pieces use none."""
-    return ThreadPoolExecutor(4 * size, "netemb", initializer=_one_openmp_thread)
+    return ThreadPoolExecutor(4 * size, "netemb", _hold_at_one, ("openmp", ExitStack()))
 
 
 def each(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:

@@ -11,8 +11,8 @@ import psutil
 from netemb.core.errors import InputError, joined
 from netemb.core.network import Network
 
-# Python with NumPy and scikit-learn, before any network; and what a model's heavy libraries add.
-BASE_BYTES, LIBRARY_BYTES = 300_000_000, 200_000_000
+# Python with its libraries and scoring's samples; what a model's heavy libraries add; and each core's own pieces.
+BASE_BYTES, LIBRARY_BYTES, CORE_BYTES = 450_000_000, 250_000_000, 40_000_000
 CONTAINER = Path("/sys/fs/cgroup")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.model_selection import StratifiedKFold
 
-from netemb.core.cores import by_rows, each
+from netemb.core.cores import by_rows, each, on_cores
 
 FOLDS, C = 10, 10.0
 SVM_TOLERANCE, MAX_SVM_STEPS = 1e-3, 200_000
@@ -21,12 +21,10 @@ _NEVER = np.float32(1e30)
 
 def _out_of_fold(predict: Callable[[np.ndarray, np.ndarray], np.ndarray], labels: np.ndarray) -> np.ndarray:
     """Each node's class, as predicted by the stratified fold that left it out."""
-    folds = list(
-        StratifiedKFold(min(FOLDS, np.bincount(labels).max()), shuffle=True, random_state=0).split(labels, labels)
-    )
+    splitter = StratifiedKFold(min(FOLDS, np.bincount(labels).max()), shuffle=True, random_state=0)
     predicted = np.empty_like(labels)
-    for (_, test), found in zip(folds, each(lambda fold: predict(*fold), folds), strict=True):
-        predicted[test] = found
+    with on_cores():
+        each(lambda fold: np.put(predicted, fold[1], predict(*fold)), splitter.split(labels, labels))
     return predicted
 
 

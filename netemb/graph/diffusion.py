@@ -1,9 +1,12 @@
 """Averaging rows along links."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from netemb.core.cores import by_rows
 from netemb.core.matrices import entry_rows, with_values
 from netemb.graph.products import product
 
@@ -34,6 +37,9 @@ def diffused_noise(graph: sparse.csr_array, dimension: int, random: np.random.Ge
     step, rows = averaging(graph), random.standard_normal((graph.shape[0], dimension), dtype=np.float32)
     for _ in range(steps):
         rows = product(step, rows)
-        rows -= rows.mean(axis=0)
-        rows = normalize(rows, copy=False)
+        by_rows(partial(_to_unit_length, rows, rows.mean(axis=0)), len(rows), 5_000)
     return rows
+
+
+def _to_unit_length(rows: np.ndarray, mean: np.ndarray, part: slice) -> None:
+    rows[part] = normalize(rows[part] - mean, copy=False)

@@ -104,6 +104,9 @@ class Maps:
         key = self._key(result, "PCA", dimensions)
         return self._ready.get(key) or self._remember(key, _map(result, "PCA", dimensions, projections.project))
 
+    def has(self, result: Embedded, method: str) -> bool:
+        return self._key(result, method, 2) in self._ready
+
     def of_run(self, result: Embedded, method: str, dimensions: int = 2) -> Map | Job:
         if method == "PCA":
             return self.pca(result, dimensions)

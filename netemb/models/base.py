@@ -10,11 +10,19 @@ from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 
 from netemb.core.archive import restored
-from netemb.core.cores import on_cores
+from netemb.core.cores import job_count, on_cores
 from netemb.core.errors import InputError, TrainingError, listed, unknown
 from netemb.core.labels import labelled_by_values
 from netemb.core.network import Network
-from netemb.core.resources import BASE_BYTES, LIBRARY_BYTES, free_memory, gpu_refusal, memory_phrase, what_to_lower
+from netemb.core.resources import (
+    BASE_BYTES,
+    CORE_BYTES,
+    LIBRARY_BYTES,
+    free_memory,
+    gpu_refusal,
+    memory_phrase,
+    what_to_lower,
+)
 from netemb.graph.growth import Growth
 from netemb.models.collapse import collapse
 from netemb.models.outputs import Embedding, Outputs
@@ -145,7 +153,8 @@ class Model(BaseEstimator):
     def memory(self, network: Network) -> int:
         """An estimate of the process's peak, in bytes, while this model is fitted to the network and scored."""
         self.settings()
-        return BASE_BYTES + LIBRARY_BYTES * bool(self.libraries) + network.nbytes + int(self._working_bytes(network))
+        fixed = BASE_BYTES + LIBRARY_BYTES * bool(self.libraries) + CORE_BYTES * min(job_count(), 8)
+        return fixed + network.nbytes + int(self._working_bytes(network))
 
     def _working_bytes(self, network: Network) -> float:
         """What a run holds besides the network. benchmarks/memory_estimates.py sets each against a measurement."""

@@ -32,7 +32,7 @@ def store() -> Store:
 
 @st.cache_resource(show_spinner=False)
 def trainer() -> Worker:
-    return Worker(MODELS[DEFAULT_MODEL].load_libraries, min(LANES, job_count()))
+    return Worker(MODELS[DEFAULT_MODEL].load_libraries, LANES if job_count() > 1 else 1)
 
 
 @st.cache_resource(show_spinner=False)

@@ -1,28 +1,31 @@
-import os
 import re
-import socket
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
-from command import netemb_command
-from distributed import Client
+import torch
+from command import free_port, netemb_command
 from odd import quick
 
 import netemb
 from netemb import MODELS
+from netemb.benchmark import cells
 from netemb.benchmark.grid import Grid, Variant
 from netemb.benchmark.grid_job import GridJob
 from netemb.benchmark.presets import PRESETS
 from netemb.benchmark.published import published
 from netemb.benchmark.scoreboard import Scoreboard
 from netemb.benchmark.survey import Survey
-from netemb.jobs.worker import Cancelled
+from netemb.jobs.worker import Cancelled, Job
+from netemb.runs.remote import run_on_cluster
 from netemb.runs.source import Source
+from netemb.runs.spec import Spec
 from netemb.runs.store import Store
 
 
@@ -182,35 +185,37 @@ def test_a_model_in_a_grid_can_have_settings(tmp_path):
     assert set(table.model) == {"svd", "svd (smoothing=0.8)"}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+@pytest.mark.slow
+def test_cells_in_a_helper_give_the_same_results_and_a_cancel_ends_it(tmp_path, monkeypatch):
+    grid, asked = Grid(["karate"], [Variant("svd"), Variant("line")], seeds=2), threading.Event()
+    alone, shared = (GridJob(grid, opened, Store(tmp_path / str(jobs)), None, jobs) for jobs in (1, 2))
+    alone.work()
+    ask, here = cells._Lanes._ask, cells._Lanes.here
+    monkeypatch.setattr(cells._Lanes, "_ask", lambda *given: (ask(*given), asked.set())[0])
+    monkeypatch.setattr(cells._Lanes, "here", lambda lanes: asked.wait(120) and here(lanes))
+    shared.work()
+    assert (asked.is_set(), shared.scoreboard().results().equals(alone.scoreboard().results())) == (True, True)
+
+    before = psutil.Process().children()
+    endless = GridJob(Grid(["karate"], [Variant("line", {"epochs": 100_000})], 9), opened, Store(), None, 2)
+    monkeypatch.setattr(endless, "checkpoint", lambda: psutil.Process().children() == before or Job.checkpoint(endless))
+    endless.cancel()
+    with pytest.raises(Cancelled):
+        endless.work()
+    assert psutil.Process().children() == before
 
 
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler and two worker processes on loopback. The workers have no data and no store of ours."""
-    port = free_port()
-    address, loopback = (
-        f"tcp://127.0.0.1:{port}",
-        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
-    )
-    elsewhere = os.environ | dict.fromkeys(("NETEMB_HOME", "NETEMB_DATA"), str(tmp_path / "worker"))
-    commands = [["scheduler", "--port", str(port)]] + [["worker", address, "--nthreads", "1", "--no-nanny"]] * 2
-    processes = [
-        subprocess.Popen(
-            [sys.executable, "-m", "dask", *command, *loopback], env=elsewhere, cwd=tmp_path, stderr=subprocess.DEVNULL
-        )
-        for command in commands
-    ]
-    try:
-        with Client(address, timeout=60, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
-        yield address, processes
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
+def test_one_run_on_a_worker_is_the_local_one_with_its_progress_and_the_workers_gpu(cluster, karate):
+    address, steps = cluster[0], []
+    spec = Spec.of(karate, "netvae", {"steps": 400})
+    result = run_on_cluster(address, spec, karate, Source.named("karate"), steps.append)
+    assert np.array_equal(result.embedding, netemb.train("karate", steps=400).embedding)
+    assert any(0 < step.done < 1 and step.losses for step in steps)
+    assert next(step.embed for step in steps if step.embed)(None).shape == (34, 64)
+    assert netemb_command("train", "karate", "--model", "svd", "--scheduler", address) == 0
+    assert Store().records()[0].scores == netemb.train("karate", "svd").scores
+    said = netemb_command("train", "karate", "--device", "cuda", "--scheduler", address)
+    assert said == 0 if torch.cuda.is_available() else "On the worker: The device 'cuda' needs a GPU" in said
 
 
 def test_a_cluster_gives_the_local_results_though_a_worker_is_killed(cluster, tmp_path):

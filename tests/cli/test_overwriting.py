@@ -22,7 +22,8 @@ def own(tmp_path, monkeypatch):
     np.savez(folder / "network.npz", adjacency=np.eye(9, k=1))
     (folder / "embedding.csv").write_text("a year's work")
     (tmp_path / "edges.csv").write_text("a,b\nb,c\nc,d\n")
-    (tmp_path / "alias.csv").symlink_to("edges.csv")
+    # Windows lets few users make a symbolic link.
+    (os.symlink if os.name == "posix" else os.link)("edges.csv", "alias.csv")
     (tmp_path / "locked.csv").write_text("final")
     (tmp_path / "locked.csv").chmod(0o444)
     assert netemb_command("train", "edges.csv", "--model", "svd", "--out", "run") == 0

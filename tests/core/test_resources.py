@@ -28,6 +28,7 @@ def long_path():
 @pytest.fixture
 def one_gigabyte(monkeypatch):
     monkeypatch.setattr(base, "free_memory", lambda _: 10**9)
+    monkeypatch.setattr(base, "job_count", lambda: 1)
 
 
 @pytest.mark.parametrize("key", MODELS)
@@ -70,7 +71,7 @@ def test_the_user_can_say_how_much_memory_there_is(karate, monkeypatch, tmp_path
 @pytest.mark.parametrize("page", ["Train", "Explore", "Compare", "Influence"])
 def test_a_page_gives_the_estimate_before_a_run_and_refuses_what_cannot_fit(page, monkeypatch):
     app = opened(page, network="karate")
-    assert any(re.search(r"Needs about 0\.\d GB", note.proto.body) for note in app.get("html"))
+    assert any(re.search(r"Needs about [01]\.\d GB", note.proto.body) for note in app.get("html"))
     monkeypatch.setattr(base, "free_memory", lambda _: 10**8)
     app.run()
     assert "would need about" in app.warning[0].value

@@ -37,7 +37,7 @@ def as_if_large(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", [np.float32, np.float64])
-@pytest.mark.parametrize("width", [1, 8, 50])
+@pytest.mark.parametrize("width", [1, 3, 7, 18, 50])
 def test_the_compiled_product_equals_scipys(kind, width, random):
     count = products.MIN_ENTRIES
     matrix = sparse.random_array((count + 5, count), density=3 / count, rng=random, dtype=np.float32).tocsr()

@@ -53,7 +53,7 @@ def in_a_folder(tmp_path, monkeypatch):
 def test_a_run_without_an_embedding_is_scored_and_exported_by_what_it_has(runs):
     halves, vote = runs
     assert (halves.embedding, halves.predictions, halves.communities.tolist()) == (None, None, [0] * 17 + [1] * 17)
-    assert (list(halves.scores), "nmi" in vote.scores) == (["modularity", "ami"], False)
+    assert (list(halves.scores), "nmi" in vote.scores) == (["ami", "modularity"], False)
     assert vote.scores["micro_f1"].value > 0.7
     assert list(vote.predictions) == ["node", "known", "predicted", "probability"]
     halves.export("graphml", "halves.graphml")

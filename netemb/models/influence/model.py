@@ -141,7 +141,7 @@ class InfluenceModel(TraceableModel):
         budget, views = Budget.of(network.n_nodes), self._views(network)
         graphs = len(views) + ("attributes" in views) + ("negative" in views)
         chosen = budget.further_neighbours + 1.5 * budget.role_neighbours + 3 * budget.content_neighbours
-        per_node = 30 * chosen + 16 * graphs * self.dimension + 24 * (graphs + 5) * len(network.classes)
+        per_node = 30 * chosen + 16 * graphs * self.dimension + 28 * (graphs + 5) * len(network.classes)
         if self._has_profile(network):
             per_node = max(per_node, 9 * profile_width(network)) + 7 * budget.trees
         return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + 10 * network.n_values
@@ -170,7 +170,7 @@ class InfluenceModel(TraceableModel):
         def by_walks() -> tuple[list[Graph], list[np.ndarray]]:
             graphs = build_graphs(links, self._views(network), self.tau, content and content[1], seed)
             listener(Step(0.3))
-            return graphs, each(lambda graph: known.estimate(graph.steps, self.damping), graphs)
+            return graphs, [known.estimate(graph.steps, self.damping) for graph in graphs]
 
         # Side by side, the two would double a large network's peak of memory. Each can fill the cores there.
         calls: list[Any] = [by_profile, by_walks, partial(held_out_propagation, links.ties, known, self.damping)]
@@ -231,11 +231,14 @@ class InfluenceModel(TraceableModel):
             strength.learn(beliefs, known.folds, self.objective == "skip-gram", self.negatives == "local", turn[1])
             if weights[at]:
                 steps = weighted_steps(strength.steps, strength.centres, strength.contexts)
-                graphs[at], estimates[at] = replace(graphs[at], steps=steps), known.estimate(steps, self.damping)
+                graphs[at] = replace(graphs[at], steps=steps)
 
         for done in range(self.rounds):
             listener(Step(0.5 + 0.45 * done / self.rounds))
             each(partial(learn, mix.beliefs()), enumerate(strength.fork(random) for strength in strengths))
+            # One at a time, as each fills the cores and holds several sets of estimates.
+            for at in np.flatnonzero(weights[: len(graphs)]):
+                estimates[at] = known.estimate(graphs[at].steps, self.damping)
             mix = Mix.of(known, mix.blend, estimates)
             predictions.append(mix.predictions())
         views = [

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netemb.models.folds import FOLDS, Folds
+from netemb.core.cores import by_rows
+from netemb.models.folds import Folds
 from netemb.models.influence.weights import Blend
 
 
@@ -29,10 +30,13 @@ class Mix:
     def beliefs(self) -> np.ndarray:
         """(n, folds + 1, c): what S is trained against. In a ranking, the columns are its class and the rest."""
         known, beliefs = self.known, np.empty_like(self.evidence)
-        for fold in range(FOLDS + 1):
-            found = self.evidence[:, fold]
+
+        def believe(part: slice) -> None:
+            found = self.evidence[part]
             found = found if known.ranked is not None else self.blend.proba(found, known.proportions)
-            beliefs[:, fold] = np.where(known.free[:, fold], found, known.clamped[:, fold])
+            beliefs[part] = np.where(known.free[part], found, known.clamped[part])
+
+        by_rows(believe, len(beliefs), 2_000)
         if known.ranked is None:
             return beliefs
         influence = beliefs[:, :, [known.ranked]].clip(0, 1)

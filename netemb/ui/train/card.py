@@ -33,12 +33,15 @@ def refusal(spec: Spec, opened: OpenNetwork, scheduler: str | None) -> str | Non
     return (spec.build().data_refusal if scheduler else spec.build().refusal)(opened.network)
 
 
-def show(model: str, asked: Record | Spec | InputError, opened: OpenNetwork, scheduler: str | None) -> None:
+def show(
+    model: str, asked: Record | Spec | InputError, opened: OpenNetwork, scheduler: str | None, is_busy: bool
+) -> None:
+    """is_busy: whether any of the page's cards is training."""
     # The job is looked up first, as one that ends meanwhile has left its run by then.
     job = services.trainer().job(asked.id) if isinstance(asked, Spec) else None
     record = services.record(asked.id) if isinstance(asked, Spec) else asked
     if isinstance(record, Record):
-        _finished(record, opened)
+        _finished(record, opened, is_busy)
         return
     if isinstance(job, TrainingJob) and job.active:
         st.session_state["watched"].add(job.key)
@@ -103,11 +106,11 @@ def _live(job: TrainingJob, opened: OpenNetwork) -> None:
         st.html(loss_sketch({name: [step[name] for step in losses] for name in losses[0]}))
 
 
-def _finished(record: Record, opened: OpenNetwork) -> None:
+def _finished(record: Record, opened: OpenNetwork, is_busy: bool) -> None:
     result, model = services.result(record), record.spec.model
     text.write(record.spec.title, "name")
     if result.outputs.embedding and not projections.show_failure(record, opened.network):
-        _map(result, opened)
+        _map(result, opened, is_busy)
     elif not result.outputs.embedding and result.outputs.communities:
         _layout(result, opened)
     elif not result.outputs.embedding:
@@ -137,16 +140,21 @@ def _finished(record: Record, opened: OpenNetwork) -> None:
             text.write(line)
 
 
-def _map(result: Result, opened: OpenNetwork) -> None:
-    [found], jobs = projections.maps_or_pca([result], "UMAP")
+def _map(result: Result, opened: OpenNetwork, is_busy: bool) -> None:
+    # UMAP would take a core from the cards that are still training, each of which redraws the page as it ends.
+    is_held = is_busy and not services.maps().has(result, "UMAP")
+    [found], jobs = projections.maps_or_pca([result], "PCA" if is_held else "UMAP")
     note = f"Near means alike; {projections.coverage(found)}."
-    if jobs and jobs[0].active:
+    if is_held or (jobs and jobs[0].active):
         note += " UMAP follows."
     panels, emphasis = [projections.panel(result, found, "")], live_map.emphasis_of(Selection(opened.network))
     key = f"map_{result.record.spec.model}"
     live_map.show(key, panels, _colouring(opened), opened.network, note, MAP_HEIGHT, emphasis, legend=False)
     if jobs and jobs[0].active:
         progress.redraw_after(jobs[0])
+    elif is_held and not services.trainer().active():
+        # The last one ended while this page was being drawn.
+        st.rerun()
 
 
 def _layout(result: Result, opened: OpenNetwork) -> None:

@@ -7,6 +7,7 @@ from netemb.core.network import Network
 from netemb.evaluation.splits import Split, link_split_refusal
 from netemb.figures.colouring import by_class
 from netemb.models import MODELS
+from netemb.runs.jobs import TrainingJob
 from netemb.runs.result import Record
 from netemb.runs.spec import Spec
 from netemb.ui import controls, networks, place, run_picker, services, text, widgets
@@ -36,7 +37,7 @@ def show() -> None:
     can_start = bool(runnable) and len(valid) == len(specs)
     if (
         button_slot.button(
-            "Train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=not can_start
+            "Train", key="train", type="primary", icon=":material/play_arrow:", width="stretch", disabled=not can_start
         )
         and can_start
     ):
@@ -50,12 +51,13 @@ def show() -> None:
             st.info("Choose at least one model.")
             return
         _legend(opened)
+    is_busy = bool({job.key for job in services.trainer().active()} & {spec.id for spec in valid})
     per_row = 2 if len(specs) == 4 else min(len(specs), 3)
     for at, (model, spec) in enumerate(specs.items()):
         if at % per_row == 0:
             columns = st.columns(per_row)
         with columns[at % per_row].container(border=True, key=f"card_{model}", height="stretch"), text.errors_shown():
-            card.show(model, asked if asked and asked.spec.model == model else spec, opened, scheduler)
+            card.show(model, asked if asked and asked.spec.model == model else spec, opened, scheduler, is_busy)
 
 
 def _take_settings(record: Record) -> None:
@@ -76,9 +78,10 @@ def _specs(opened: OpenNetwork, models: list[str]) -> tuple[dict[str, Spec | Inp
         return {}, None
     here, network, specs = place.here(), opened.network, dict[str, Spec | InputError]()
     percent, refusal = known_percent(network), link_split_refusal(network)
-    # The browser would go through its dozens of widgets at every redraw of a card, even while they are hidden.
+    # The browser would go through its dozens of widgets at every redraw of a training card, even while they are hidden.
     with st.expander("Settings", type="compact", key="settings", on_change="rerun") as settings:
-        if settings.open:
+        is_training = any(isinstance(job, TrainingJob) for job in services.trainer().active())
+        if settings.open or not (is_training or st.session_state.get("train")):
             _form(network, models, percent, refusal)
     for model in models:
         try:
