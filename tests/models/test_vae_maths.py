@@ -128,7 +128,7 @@ def test_batches_over_a_fresh_table_add_up_to_the_whole_structure_loss(network, 
     assert_same_value_and_gradient(fast, slow, [logits, blocks.log_affinity])
 
 
-@pytest.mark.parametrize("block", [100, 10**6])
+@pytest.mark.parametrize("block", [5, 1000])
 def test_ovae_reconstructs_the_whole_row(block, network, random, monkeypatch):
     monkeypatch.setattr("netemb.models.netvae.rows.BLOCK", block)
     module, batch = built(OVAE(), network, random)

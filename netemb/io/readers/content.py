@@ -84,7 +84,7 @@ class File:
             raise InputError(f"Byte {place:,} is not {self.text_encoding} text. Set the encoding option.") from None
         if "\0" in text:
             raise InputError("This is a binary file of a kind that netemb does not read. Export it as CSV or GraphML.")
-        return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+        return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).removesuffix("\x1a")
 
     @cached_property
     def zip_sizes(self) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """One node's spellings are joined, and different nodes that look alike are reported."""
 
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from itertools import islice
 
@@ -36,11 +37,15 @@ def respelled(names: pd.Series, others: pd.Series | None = None) -> pd.Series:
     return names.mask(odd, whole) if len(whole) > 1 or has_twin or "e" in names[odd].iloc[0] else names
 
 
+def _encoded(cells: pd.Series) -> pa.DictionaryArray:
+    return compute.dictionary_encode(pa.chunked_array(pa.array(cells))).combine_chunks()
+
+
 def coded_ends(first: pd.Series, second: pd.Series) -> tuple[pd.Index, list[np.ndarray]]:
     """The names in two columns, in the order that they come, and each cell's place among them."""
-    encoded = [
-        compute.dictionary_encode(pa.chunked_array(pa.array(cells))).combine_chunks() for cells in (first, second)
-    ]
+    # A table of many names does not fit the cache, so this waits for memory, and two cores can wait at once.
+    with ThreadPoolExecutor(2) as threads:
+        encoded = list(threads.map(_encoded, (first, second)))
     distinct = [pd.Series(column.dictionary, dtype=str) for column in encoded]
     check_nodes(max(map(len, distinct)))
     spelled = [respelled(distinct[0], distinct[1]), respelled(distinct[1], distinct[0])]

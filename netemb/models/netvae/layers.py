@@ -8,9 +8,18 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
+from netemb.core.cores import by_rows
+from netemb.core.matrices import TALL
+
 
 def gaussian(random: np.random.Generator, *shape: int) -> Tensor:
-    return torch.from_numpy(random.standard_normal(shape, dtype=np.float32))
+    if shape[0] <= 2 * TALL:
+        return torch.from_numpy(random.standard_normal(shape, dtype=np.float32))
+    values, streams = np.empty(shape, np.float32), random.spawn(shape[0] // TALL + 1)
+    by_rows(
+        lambda part: streams[part.start // TALL].standard_normal(dtype=np.float32, out=values[part]), shape[0], TALL
+    )
+    return torch.from_numpy(values)
 
 
 def to_device(tensor: Tensor, array: np.ndarray) -> Tensor:

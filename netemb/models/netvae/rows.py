@@ -16,8 +16,8 @@ from netemb.features.scaling import Features
 from netemb.models.netvae.data import Batch, as_words
 from netemb.models.netvae.layers import Dense, to_device
 
-# The outputs that one core takes at a time, times the batch: few enough to stay in its cache.
-BLOCK = 250_000
+# The outputs that one core takes at a time: few enough to stay in its cache.
+BLOCK = 1024
 
 
 class _CrossEntropy(torch.autograd.Function):
@@ -46,7 +46,7 @@ class _CrossEntropy(torch.autograd.Function):
             by_weight[part] = _times(errors, rows)
             return present - absence.clamp_min_(math.exp(-85)).log_().sum(), _times(errors.T, negated[part])
 
-        count = math.ceil(len(weight) * len(rows) / BLOCK) if rows.is_cpu else 1
+        count = math.ceil(len(weight) / BLOCK) if rows.is_cpu else 1
         found = by_rows(block, len(weight), math.ceil(len(weight) / (count + count % 2 * (count > 1))))
         losses, by_row = (torch.stack(parts).sum(dim=0) for parts in zip(*found, strict=True))
         context.gradients = -by_row[:, :-1], by_weight[:, :-1], by_weight[:, -1]
