@@ -15,7 +15,7 @@ from netemb.evaluation.few_labels import OWN, REGRESSED, few_labels, regressed
 from netemb.evaluation.links import HeldOutCurves, held_out_precision, held_out_scores
 from netemb.evaluation.reconstruction import Reconstruction, ranked_nodes, reconstruct
 from netemb.evaluation.scores import Score
-from netemb.evaluation.self_check import SelfCheck
+from netemb.evaluation.self_check import KEYS, SelfCheck
 from netemb.evaluation.splits import Parts
 from netemb.features.linear import unchecked
 from netemb.graph.partitions import community_count, modularity
@@ -167,7 +167,9 @@ def evaluate(
     run = _Scoring(model, outputs, replace(parts, visible=parts.visible.without_negative_links()), regions)
 
     def so_far() -> dict[str, Score]:
-        return {key: run.scores[key] for key in scores.TITLES if key in run.scores}
+        """In one order, whichever stage ends first. The self-check's keep theirs, as it says which to go by."""
+        places = {key: at for at, key in enumerate(scores.TITLES)}
+        return dict(sorted(run.scores.copy().items(), key=lambda item: places[KEYS[0] if item[0] in KEYS else item[0]]))
 
     def perform(stage: Callable[[], None]) -> None:
         with unchecked():

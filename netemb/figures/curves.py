@@ -93,7 +93,9 @@ def precision_curves(
             band | {"showlegend": False, "hoverinfo": "skip"},
             _line(name, ks, seeds.mean(axis=0), colour) | clickable,
         ]
-    traces += [_line(name, ks, curve, theme.GREY, RULE_DASHES[name]) for name, curve in rules.items()]
+    # A click goes to whichever curve plotly lists first, so these have points too, unseen.
+    unseen = clickable and clickable | {"marker": {"opacity": 0}}
+    traces += [_line(name, ks, curve, theme.GREY, RULE_DASHES[name]) | unseen for name, curve in rules.items()]
     mark = {"type": "line", "x0": chosen, "x1": chosen, "yref": "paper", "y0": 0, "y1": 1}
     return theme.figure(
         traces,

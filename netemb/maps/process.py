@@ -36,7 +36,9 @@ def _import_umap_lazily() -> None:
     compile_lazily: Any = numba.njit
 
     def njit(*given: Any, **options: Any) -> Any:
-        return compile_lazily(*(item for item in given if hasattr(item, "__code__")), **options | {"parallel": False})
+        return compile_lazily(
+            *(item for item in given if hasattr(item, "__code__")), **options | {"parallel": False, "cache": True}
+        )
 
     folder = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "numba" / "lazy")
     with patch("numba.njit", njit), patch("numba.config.CACHE_DIR", folder):

@@ -7,7 +7,7 @@ import sys
 import faults
 import psutil
 import pytest
-from dashboard import Server, cells, choose, go_to, live_map, press, settle, traces, type_into
+from dashboard import Server, cells, choose, go_to, live_map, press, settle, type_into
 from playwright.sync_api import expect
 
 import netemb
@@ -70,7 +70,7 @@ def test_a_server_stopped_while_training_ends_whole_and_keeps_its_runs(stop, pag
     earlier.save()
     set_up_training(page, 1_000_000)
     train(page)
-    traces(page, "live_loss_netvae")
+    expect(page.locator(".sketch")).to_be_visible()
     helpers = psutil.Process(server.process.pid).children()
     server.process.send_signal(stop)
     # The training would take hours, so any end at all is the signal's doing.

@@ -100,7 +100,7 @@ def test_fifty_runs_leave_no_more_open_than_thirty(monkeypatch):
     train, levels = opened("Train", network="karate", models="NetVAE"), {}
     widget(train, "number_input", "Steps").set_value(2).run()
     for seed in range(50):
-        widget(train, "number_input", "Seed").set_value(seed)
+        widget(train.run(), "number_input", "Seed").set_value(seed)
         train.button[0].click().run()
         assert all(job.finished.wait(120) for job in services.trainer().active())
         opened("Explore", network="karate", projection="PCA", node="0")
