@@ -47,7 +47,8 @@ SHAPES: dict[str, Callable[[int], Network]] = {
     "hubs without attributes": lambda count: hubs(count).replace(attributes=None),
     "768 dense attributes": vectors,
     "50 mixed columns": table,
-    # No estimate was fitted to these two.
+    # No estimate was fitted to these three.
+    "links without communities": lambda count: netemb.planted(count, inside=0.125),
     "300 dense attributes, with hubs": lambda count: hubs(count).replace(attributes=vectors(count, 300).blocks),
     "150 mixed columns": lambda count: table(count, 150),
 }

@@ -16,6 +16,11 @@ BASE_BYTES, LIBRARY_BYTES, CORE_BYTES = 450_000_000, 250_000_000, 40_000_000
 CONTAINER = Path("/sys/fs/cgroup")
 
 
+def scaling_bytes(network: Network) -> int:
+    """What scaling its attributes takes. Dense vectors have no indices, and stay in single precision."""
+    return sum((13 if block.kind == "vectors" else 32) * int(block.values.size) for block in network.blocks)
+
+
 def gpu_refusal() -> str | None:
     import torch
 

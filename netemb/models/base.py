@@ -21,6 +21,7 @@ from netemb.core.resources import (
     free_memory,
     gpu_refusal,
     memory_phrase,
+    scaling_bytes,
     what_to_lower,
 )
 from netemb.graph.growth import Growth
@@ -158,7 +159,7 @@ class Model(BaseEstimator):
 
     def _working_bytes(self, network: Network) -> float:
         """What a run holds besides the network. benchmarks/memory_estimates.py sets each against a measurement."""
-        return 20 * network.n_nodes * getattr(self, "dimension", 64) + 20 * network.n_links + 30 * network.n_values
+        return 20 * network.n_nodes * getattr(self, "dimension", 64) + 20 * network.n_links + scaling_bytes(network)
 
     def machine_refusal(self, network: Network) -> str | None:
         """Why this computer cannot run it: it has no GPU, or too little memory."""

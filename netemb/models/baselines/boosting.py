@@ -8,6 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from netemb.core.labels import class_sizes, only_class
 from netemb.core.network import Network
+from netemb.core.resources import scaling_bytes
 from netemb.features.content import Content
 from netemb.features.link_statistics import Links
 from netemb.features.profile import CONTENT_DIMENSION, Profiler, plain_attributes, profile_width
@@ -34,7 +35,7 @@ class Boosting(SemiSupervisedModel):
 
     def _working_bytes(self, network: Network) -> float:
         per_node = 20 * profile_width(network) + 80 * len(network.classes)
-        return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + 30 * network.n_values
+        return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + scaling_bytes(network)
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> None:
         assert network.labels is not None

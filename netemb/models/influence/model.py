@@ -13,6 +13,7 @@ from netemb.core.cores import each, together
 from netemb.core.errors import InputError, unknown
 from netemb.core.matrices import undirected
 from netemb.core.network import Network
+from netemb.core.resources import scaling_bytes
 from netemb.core.sampling import sample
 from netemb.features.content import Content
 from netemb.features.linear import linear_probabilities, standard_rows
@@ -144,7 +145,7 @@ class InfluenceModel(TraceableModel):
         per_node = 30 * chosen + 16 * graphs * self.dimension + 28 * (graphs + 5) * len(network.classes)
         if self._has_profile(network):
             per_node = max(per_node, 9 * profile_width(network)) + 7 * budget.trees
-        return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + 10 * network.n_values
+        return per_node * network.n_nodes + (120 + 80 * network.directed) * network.n_links + scaling_bytes(network)
 
     def _views(self, network: Network) -> list[str]:
         return list(dict.fromkeys([*(self.settings()["views"] or allowed_views(network)), *(self.extra_views or ())]))

@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 
 from netemb.core.budget import Budget
 from netemb.core.network import Network
+from netemb.core.resources import scaling_bytes
 from netemb.features.factors import Factors
 from netemb.features.link_scale import LinkScale
 from netemb.features.positions import Positions
@@ -22,7 +23,7 @@ from netemb.models.base import Listener, Model
 from netemb.models.netvae.guided import WITHOUT_ATTRIBUTES, GuidedVAE
 from netemb.models.netvae.link_trust import Judgement
 from netemb.models.netvae.model import NetVAE
-from netemb.models.netvae.stages import Stages, joined, rowwise
+from netemb.models.netvae.stages import MAX_FULL_PRECISION, Stages, joined, rowwise
 from netemb.models.netvae.variational import Weights
 from netemb.models.outputs import Communities, Embedding, Outputs
 from netemb.models.parameters import device_parameter, parameter
@@ -69,8 +70,12 @@ class NetVAEPlus(Model):
     device: str = device_parameter()
 
     def _working_bytes(self, network: Network) -> float:
-        width = (FACTORS + 3 * MODES) * bool(network.blocks) or Budget.of(network.n_nodes).modes + 96
-        return (20 * width + 6 * self.dimension) * network.n_nodes + 120 * network.n_links + 30 * network.n_values
+        """With attributes, it holds most where the links are not trusted, which is not known beforehand."""
+        per_node = (
+            2_600 if network.blocks else 24 * max(Budget.of(network.n_nodes).modes, self.dimension)
+        ) + 4 * self.dimension
+        at_full_precision = 1_200 * min(network.n_nodes, MAX_FULL_PRECISION)
+        return per_node * network.n_nodes + at_full_precision + 60 * network.n_links + scaling_bytes(network)
 
     def _fit(self, network: Network, random: np.random.Generator, listener: Listener) -> np.ndarray:
         scaler, link_scale = Scaler.fit(network), LinkScale.fit(network)
@@ -197,4 +202,8 @@ class NetVAEPlus(Model):
 def _among_alike(rows: np.ndarray, amount: float, random: np.random.Generator) -> np.ndarray:
     """Average each row with its nearest ones, which stand in for links that cannot be trusted."""
     nearest, _ = most_similar(rows, ALIKE_NODES, random)
-    return smoothed(rows, knn_graph(nearest, np.ones(nearest.shape)), amount)
+    graph = knn_graph(nearest, np.ones(nearest.shape, np.float32))
+    # In place and a few columns at a time, to hold less.
+    for start in range(0, rows.shape[1], MODES):
+        rows[:, start : start + MODES] = smoothed(rows[:, start : start + MODES], graph, amount)
+    return rows

@@ -10,6 +10,7 @@ from scipy import sparse
 from netemb.core.budget import FULL_EFFORT_NODES
 from netemb.core.matrices import Matrix
 from netemb.core.network import Network
+from netemb.core.resources import scaling_bytes
 from netemb.features.link_scale import LinkScale
 from netemb.features.scaling import Scaler, unit_rows
 from netemb.graph.growth import Growth
@@ -116,7 +117,11 @@ class VariationalModel(Model):
         first_layer = 4 * (network.n_nodes + network.n_attributes) * self.hidden
         decoder = 16 * outputs * (self._decoder_widths()[-1] + BATCH)
         return (
-            first_layer + decoder + 16 * network.n_nodes * self.dimension + 40 * network.n_links + 30 * network.n_values
+            first_layer
+            + decoder
+            + 16 * network.n_nodes * self.dimension
+            + 40 * network.n_links
+            + scaling_bytes(network)
         )
 
     def _scaler(self, network: Network) -> Scaler:
