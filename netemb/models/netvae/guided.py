@@ -11,7 +11,7 @@ from netemb.core.network import Network
 from netemb.features.scaling import Scaler
 from netemb.graph.growth import Growth
 from netemb.models.netvae.model import NetVAE
-from netemb.models.netvae.variational import BATCH, MAX_BATCH, STEPS
+from netemb.models.netvae.variational import BATCH, ENOUGH_ROWS, MAX_BATCH, STEPS
 
 MIN_STEPS = 50
 # There it only finds the modules, so a small one will do.
@@ -43,9 +43,11 @@ class GuidedVAE(NetVAE):
         return first_layer
 
     def _default_steps(self, network: Network) -> int:
-        """One epoch fills the table of memberships. With no words to decode, there are only the modules to learn."""
-        least = STEPS if len(self.scaler.word_columns) else MIN_STEPS
-        return max(least, math.ceil(network.n_nodes / self._batch_size(network)))
+        """One epoch fills the table of memberships. Words take three to learn, or a million rows."""
+        epoch = math.ceil(network.n_nodes / (size := self._batch_size(network)))
+        if not len(self.scaler.word_columns):
+            return max(MIN_STEPS, epoch)
+        return max(STEPS, epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
 
     def _batch_size(self, network: Network) -> int:
         return int(np.clip(network.n_nodes // STEPS, BATCH, MAX_BATCH))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from netemb.models.netvae.encoder import Encoder
     from netemb.models.netvae.modules import Autoencoder
 
-BATCH, MAX_BATCH, STEPS = 256, 8192, 150
+BATCH, MAX_BATCH, STEPS, ENOUGH_ROWS = 256, 8192, 150, 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,7 @@ class VariationalModel(Model):
     def _default_steps(self, network: Network) -> int:
         """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""
         epoch = math.ceil(network.n_nodes / (size := self._batch_size(network)))
-        return max(STEPS, 2 * epoch, min(3 * epoch, math.ceil(1_000_000 / size)))
+        return max(STEPS, 2 * epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
 
     def _decoder_widths(self) -> list[int]:
         return [self.dimension] + [self.hidden] * self.decoder_depth
