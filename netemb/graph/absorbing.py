@@ -1,6 +1,7 @@
 """Eq. 3 as an absorbing walk, run forwards for everyone's estimate and backwards for one node's sources."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numba
@@ -22,9 +23,9 @@ def propagate(
     `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once it reaches
     no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and its steps.
     """
-    estimate, factor = clamped, _factors(damping, free, clamped)
+    estimate = clamped
     for taken in range(1, max_steps + 1):
-        before, estimate = estimate, _step(steps, estimate, factor, clamped)
+        before, estimate = estimate, _step(steps, estimate, clamped, free, damping)
         if tolerance and taken % 5 == 0:
             typical = np.sum(estimate, where=free) / max(np.count_nonzero(free), 1)
             if np.abs(estimate - before).max() <= tolerance * typical and _reached(estimate) == _reached(before):
@@ -40,9 +41,9 @@ def rough_estimate(
     Steps go in pairs, as a walk between two kinds of node arrives only at every other one.
     """
     estimates = [propagate(steps, clamped, free, damping, length - 4)[0]]
-    factor = _factors(damping, free, clamped)
+    step = partial(_step, steps, clamped=clamped, free=free, damping=damping)
     for _ in range(2):
-        estimates.append(_step(steps, _step(steps, estimates[-1], factor, clamped), factor, clamped))
+        estimates.append(step(step(estimates[-1])))
     before, last = np.diff([estimate.sum(axis=(0, 2), dtype=float) for estimate in estimates], axis=0)
     ratio = np.clip(last / np.maximum(before, 1e-30), 0, damping**2)
     gain = np.subtract(estimates[2], estimates[1], out=estimates[1]).clip(min=0, out=estimates[1])
@@ -50,18 +51,21 @@ def rough_estimate(
     return np.add(estimates[2], gain, out=gain)
 
 
-def _factors(damping: float, free: np.ndarray, clamped: np.ndarray) -> np.ndarray:
-    """In full, as NumPy is slow to broadcast along a short last axis."""
-    return np.broadcast_to(damping * free, clamped.shape).astype(clamped.dtype, order="C")
-
-
-def _step(steps: sparse.csr_array, estimate: np.ndarray, factor: np.ndarray, clamped: np.ndarray) -> np.ndarray:
+def _step(
+    steps: sparse.csr_array, estimate: np.ndarray, clamped: np.ndarray, free: np.ndarray, damping: float
+) -> np.ndarray:
     def finish(piece: np.ndarray, part: slice) -> None:
-        piece = piece.reshape(-1, *clamped.shape[1:])
-        piece *= factor[part]
-        piece += clamped[part]
+        shape = (-1, clamped.shape[-1])
+        _clamp(piece.reshape(shape), clamped[part].reshape(shape), free[part].ravel(), piece.dtype.type(damping))
 
     return product(steps, estimate.reshape(len(clamped), -1), finish).reshape(clamped.shape)
+
+
+@numba.njit(cache=True, nogil=True)
+def _clamp(means: np.ndarray, clamped: np.ndarray, free: np.ndarray, damping: float) -> None:
+    for row in range(len(means)):
+        for label in range(means.shape[1]):
+            means[row, label] = damping * means[row, label] if free[row] else clamped[row, label]
 
 
 def _reached(estimate: np.ndarray) -> int:

@@ -4,6 +4,7 @@ import numba
 import numpy as np
 from scipy import sparse
 
+from netemb.graph.prefetch import prefetch
 from netemb.graph.walks import draw, running_shares, transitions
 
 DIRECT = -1
@@ -27,6 +28,22 @@ def neighbourhood(
 
 
 @numba.njit(cache=True, nogil=True)
+def _paths(
+    starts: np.ndarray, targets: np.ndarray, shares: np.ndarray, node: int, uniform: np.ndarray, paths: np.ndarray
+) -> None:
+    """Fills in (walks, tau). They go abreast, so that their waits for memory overlap."""
+    for walk in range(len(paths)):
+        # Evenly spaced first steps leave less to chance.
+        paths[walk, 0] = targets[draw(starts, shares, node, (walk + uniform[walk, 0]) / len(paths))]
+    for hop in range(1, paths.shape[1]):
+        for walk in range(len(paths)):
+            prefetch(shares, starts[paths[walk, hop - 1]])
+            prefetch(targets, starts[paths[walk, hop - 1]])
+        for walk in range(len(paths)):
+            paths[walk, hop] = targets[draw(starts, shares, paths[walk, hop - 1], uniform[walk, hop])]
+
+
+@numba.njit(cache=True, nogil=True)
 def _walk(
     starts: np.ndarray,
     targets: np.ndarray,
@@ -42,22 +59,25 @@ def _walk(
     row_starts, members, met = np.zeros(n_nodes + 1, np.int32), np.empty(capacity, np.int32), np.empty(capacity)
     hops, via = np.ones(capacity, np.int8), np.full(capacity, DIRECT, np.int32)
     visits, fewest_hops, first = np.zeros(n_nodes), np.zeros(n_nodes, np.int8), np.zeros(n_nodes, np.int32)
-    found, end = np.empty(n_walks * tau, np.int32), 0
+    found, paths, end = np.empty(n_walks * tau, np.int32), np.empty((n_walks, tau), np.int32), 0
     for node in range(n_nodes):
         direct, count = targets[starts[node] : starts[node + 1]], 0
         visits[direct], fewest_hops[direct] = chances[starts[node] : starts[node + 1]], 1
+        if len(direct):
+            _paths(starts, targets, shares, node, random.random((n_walks, tau)), paths)
+            for here in paths.flat:
+                prefetch(visits, here)
+                prefetch(first, here)
         for walk in range(n_walks if len(direct) else 0):
-            # Evenly spaced first steps leave less to chance.
-            here = gateway = targets[draw(starts, shares, node, (walk + random.random()) / n_walks)]
             for hop in range(2, tau + 1):
-                here = targets[draw(starts, shares, here, random.random())]
+                here = paths[walk, hop - 1]
                 if here == node:
                     continue
                 if fewest_hops[here] == 0:
                     found[count] = here
                     count += 1
                 if fewest_hops[here] == 0 or hop < fewest_hops[here]:
-                    fewest_hops[here], first[here] = hop, gateway
+                    fewest_hops[here], first[here] = hop, paths[walk, 0]
                 visits[here] += 1 / n_walks
         further = found[:count][np.argsort(-visits[found[:count]] + 1e-9 * random.random(count))[:cap]]
         for member in np.sort(np.concatenate((direct, further))):

@@ -11,12 +11,13 @@ from numba.extending import intrinsic
 from scipy import sparse
 
 from netemb.core.cores import by_rows
+from netemb.graph.prefetch import LOOK_AHEAD, prefetch
 
 # On fewer entries, SciPy is quick enough, and a first fit need not wait for compiling.
 MIN_ENTRIES = 30_000
 # The entries times columns in one core's piece.
 PIECE = 3_000_000
-LOOK_AHEAD, CACHE_LINE, CACHE = 16, 64, 4_000_000
+CACHE = 4_000_000
 
 
 def product(
@@ -45,26 +46,6 @@ def product(
     return result
 
 
-def _first(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return context.make_array(kind)(context, builder, array).data
-
-
-@intrinsic
-def _prefetch(_: Any, array: Any, position: Any) -> Any:
-    """Ask for array.flat[position] ahead of its use. It is only a hint, so any position is safe."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.gep(_first(context, builder, array, arguments[0]), [arguments[1]])
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        to_read_and_keep = map(cgutils.int32_t, (0, 3, 1))
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
-            [builder.bitcast(address, cgutils.voidptr_t), *to_read_and_keep],
-        )
-
-    return numba.void(array, numba.intp), emit
-
-
 @intrinsic(prefer_literal=True)
 def _sum_lanes(_: Any, lanes: Any, columns: Any, values: Any, rows: Any, result: Any, span: Any) -> Any:
     """result[row, at : at + lanes] = values[start:end] @ rows[columns[start:end], at : at + lanes].
@@ -74,7 +55,9 @@ def _sum_lanes(_: Any, lanes: Any, columns: Any, values: Any, rows: Any, result:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         arrays = zip(signature.args[1:5], arguments[1:5], strict=True)
-        places, weights, source, target = (_first(context, builder, *array) for array in arrays)
+        places, weights, source, target = (
+            context.make_array(kind)(context, builder, array).data for kind, array in arrays
+        )
         start, end, row, at, width = cgutils.unpack_tuple(builder, arguments[5])
         vector = ir.VectorType(context.get_data_type(rows.dtype), lanes.literal_value)
         everywhere = ir.Constant(ir.VectorType(cgutils.int32_t, lanes.literal_value), None)
@@ -100,13 +83,12 @@ def _sum_lanes(_: Any, lanes: Any, columns: Any, values: Any, rows: Any, result:
 def _multiply(
     starts: np.ndarray, columns: np.ndarray, values: np.ndarray, rows: np.ndarray, result: np.ndarray
 ) -> None:
-    width, per_line, is_large = rows.shape[1], CACHE_LINE // rows.itemsize, rows.size * rows.itemsize > CACHE
+    width, is_large = rows.shape[1], rows.size * rows.itemsize > CACHE
     lanes = 16 if width >= 16 else 4 if width >= 4 else 2
     for row in range(len(result)):
         start, end = np.intp(starts[row]), np.intp(starts[row + 1])
         for entry in range(start + LOOK_AHEAD, np.minimum(end + LOOK_AHEAD, len(columns)) if is_large else 0):
-            for offset in range(0, width + per_line - 1, per_line):
-                _prefetch(rows, columns[entry] * width + offset)  # type: ignore[call-arg]
+            prefetch(rows, columns[entry])
         for at in range(0, width, lanes):
             # The last lanes overlap those before, so that none passes the end of a row.
             span = (start, end, row, min(at, width - lanes), width)

@@ -65,14 +65,15 @@ def _warping_costs(
 
 @numba.njit(cache=True, nogil=True)
 def _shortlist(summaries: np.ndarray, window: int, count: int, start: int, stop: int) -> np.ndarray:
-    """For each row, the `count` nearest among the `window` around it. The window slides inwards at the ends."""
+    """For each column of (d, n), the `count` nearest among the `window` around it, which slides in at the ends."""
     found, gaps = np.empty((stop - start, count), np.int32), np.empty(window + 1, np.float32)
     for row in range(start, stop):
-        first = min(max(row - window // 2, 0), len(summaries) - 1 - window)
-        for place in range(window + 1):
-            gaps[place] = 0
-            for column in range(summaries.shape[1]):
-                gaps[place] += abs(summaries[row, column] - summaries[first + place, column])
+        first = min(max(row - window // 2, 0), summaries.shape[1] - 1 - window)
+        gaps[:] = 0
+        for column in range(len(summaries)):
+            own, around = summaries[column, row], summaries[column, first : first + window + 1]
+            for place in range(window + 1):
+                gaps[place] += abs(own - around[place])
         gaps[row - first] = np.inf
         found[row - start] = first + np.argpartition(gaps, count - 1)[:count]
     return found
@@ -91,14 +92,13 @@ def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generat
     log_sizes = np.log1p(sizes).astype(np.float32)
     order = np.lexsort((random.random(n_nodes), sizes[:, 1], sizes[:, 0])).astype(np.int32)
     window = min(n_nodes - 1, max(count, int(CANDIDATES_PER_BIT * np.log2(n_nodes))))
-    summaries = np.hstack([log_sizes, means], dtype=np.float32)[order]
-    lists = by_rows(
-        lambda part: _shortlist(summaries, window, min(window, 2 * count), part.start, part.stop), n_nodes, ROWS
-    )
-    everyones, degrees = order[np.vstack(lists)][np.argsort(order)], [bin_degrees[ring.indices] for ring in rings]
+    # In that order, a node's candidates are near it in memory too.
+    rings, log_sizes = [ring[order] for ring in rings], log_sizes[order]
+    summaries = np.vstack([log_sizes.T, means[order].T], dtype=np.float32).copy()
+    degrees = [bin_degrees[ring.indices] for ring in rings]
 
     def nearest(part: slice) -> tuple[np.ndarray, np.ndarray]:
-        candidates = everyones[part]
+        candidates = _shortlist(summaries, window, min(window, 2 * count), part.start, part.stop)
         distances = np.zeros(candidates.shape, np.float32)
         for ring, ring_degrees, log_size in zip(rings, degrees, log_sizes.T, strict=True):
             distances += _warping_costs(ring.indptr, ring_degrees, ring.data, candidates, part.start)
@@ -107,4 +107,5 @@ def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generat
         return np.take_along_axis(candidates, best, axis=1), np.take_along_axis(distances, best, axis=1)
 
     found, distances = zip(*by_rows(nearest, n_nodes, ROWS), strict=True)
-    return np.vstack(found), np.vstack(distances)
+    places = np.argsort(order)
+    return order[np.vstack(found)][places], np.vstack(distances)[places]

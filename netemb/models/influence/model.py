@@ -9,9 +9,9 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from netemb.core.budget import LARGE_NETWORK, Budget
-from netemb.core.cores import each, together
+from netemb.core.cores import by_rows, each, together
 from netemb.core.errors import InputError, unknown
-from netemb.core.matrices import undirected
+from netemb.core.matrices import TALL, undirected
 from netemb.core.network import Network
 from netemb.core.resources import scaling_bytes
 from netemb.core.sampling import sample
@@ -224,7 +224,7 @@ class InfluenceModel(TraceableModel):
     ) -> tuple[list[LearnedView], list[np.ndarray]]:
         """Learn S, and put it into the graphs and their estimates. Returns it, and each round's predictions."""
         known, weights, predictions = mix.known, mix.blend.weights, [mix.predictions()]
-        first = mix.beliefs()[:, ALL_LABELS]
+        first = mix.beliefs()[:, ALL_LABELS].copy()
         strengths = [Strength(graph, self.dimension, first, random) for graph in graphs]
 
         def learn(beliefs: np.ndarray, turn: tuple[int, np.random.Generator]) -> None:
@@ -297,7 +297,14 @@ class InfluenceModel(TraceableModel):
         for part in parts:
             self.view_weights_[part.view] += part.weight
         scales = np.sqrt([max(part.weight, FAINTEST_VIEW) for part in parts], dtype=np.float32)
-        return np.hstack([normalize(part.centres) * scale for part, scale in zip(parts, scales, strict=True)])
+        embedding = np.empty((len(parts[0].centres), len(parts), self.dimension), np.float32)
+
+        def fill(rows: slice) -> None:
+            for at, part in enumerate(parts):
+                embedding[rows, at] = normalize(part.centres[rows]) * scales[at]
+
+        by_rows(fill, len(embedding), TALL)
+        return embedding.reshape(len(embedding), -1)
 
     def _regress(self, rows: np.ndarray, network: Network) -> None:
         assert network.labels is not None

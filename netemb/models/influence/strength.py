@@ -9,6 +9,7 @@ from scipy import sparse
 from netemb.core.budget import Budget
 from netemb.core.matrices import with_values
 from netemb.graph.diffusion import diffused_noise
+from netemb.graph.prefetch import LOOK_AHEAD, prefetch
 from netemb.graph.views import Graph
 from netemb.graph.walks import draw, running_shares, transitions
 from netemb.models.folds import ALL_LABELS
@@ -77,6 +78,7 @@ def _strengths(starts: np.ndarray, members: np.ndarray, centres: np.ndarray, con
     strengths = np.empty(len(members))
     for node in range(len(centres)):
         for entry in range(starts[node], starts[node + 1]):
+            prefetch(contexts, members[min(entry + LOOK_AHEAD, len(members) - 1)])
             strengths[entry] = _influence(centres, contexts, node, members[entry])
     return strengths
 
@@ -102,16 +104,23 @@ def _descend(
 ) -> None:  # fmt: skip
     """Eq. 5 with its logarithms: the cross-entropy of S against delta for a pair that a walk meets, and
     -(1 - delta) log(1 - S) for a negative."""
+    others = np.empty(2 * pairs_per_node, np.intp)
     for node in range(len(centres)):
         size = starts[node + 1] - starts[node]
-        for turn in range(2 * pairs_per_node if size else 0):
-            negative = turn % 2 == 1
-            if not negative:
-                other = members[draw(starts, shares, node, random.random())]
+        if size == 0:
+            continue
+        # Even turns are pairs and odd ones negatives. All are drawn first, so that their rows arrive together.
+        for turn in range(len(others)):
+            if turn % 2 == 0:
+                others[turn] = members[draw(starts, shares, node, random.random())]
             elif local:
-                other = members[starts[node] + int(random.random() * size)]
+                others[turn] = members[starts[node] + int(random.random() * size)]
             else:
-                other = int(random.random() * len(centres))
+                others[turn] = int(random.random() * len(centres))
+            prefetch(contexts, others[turn])
+            prefetch(labels, others[turn])
+        for turn in range(len(others)):
+            other, negative = others[turn], turn % 2 == 1
             if skip_gram:
                 target = 0.0 if negative else 1.0
             else:
