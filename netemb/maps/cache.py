@@ -25,7 +25,7 @@ from netemb.maps.process import MapProcess
 
 MAPS_IN_MEMORY = 24
 # In every key. Raise it when maps change, and those on disk are made again.
-VERSION = 4
+VERSION = 5
 Project = Callable[[np.ndarray, str, int], np.ndarray]
 
 

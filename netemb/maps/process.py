@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable
 from typing import Any
-from unittest.mock import patch
 
 import numba
 import numpy as np
@@ -40,6 +39,10 @@ def _import_umap_lazily() -> None:
             *(item for item in given if hasattr(item, "__code__")), **options | {"parallel": False, "cache": True}
         )
 
-    folder = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "numba" / "lazy")
-    with patch("numba.njit", njit), patch("numba.config.CACHE_DIR", folder):
+    # This process is the maps' own, so the folder can stay set.
+    numba.config.CACHE_DIR = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "numba" / "lazy")  # type: ignore[attr-defined]
+    numba.njit = njit
+    try:
         import umap  # noqa: F401
+    finally:
+        numba.njit = compile_lazily

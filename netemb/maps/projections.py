@@ -59,7 +59,12 @@ def _umap(rows: np.ndarray, start: np.ndarray) -> np.ndarray:
     return UMAP(
         n_neighbors=count,
         n_components=start.shape[1],
-        min_dist=0.3,
+        # The Cauchy kernel 1 / (1 + d^2) keeps more true neighbours than a curve fitted to min_dist, and is quicker.
+        a=1.0,
+        b=1.0,
+        # The push of the usual five negatives, from four.
+        negative_sample_rate=4,
+        repulsion_strength=1.25,
         init=(start + jitter).astype(np.float32),
         precomputed_knn=(nearest.astype(np.int32), distances.astype(np.float32), None),
         force_approximation_algorithm=True,
