@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from netemb.core.budget import FULL_EFFORT_NODES
 from netemb.core.matrices import Matrix
 from netemb.core.network import Network
 from netemb.features.scaling import Scaler
@@ -50,4 +51,8 @@ class GuidedVAE(NetVAE):
         return max(STEPS, epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
 
     def _batch_size(self, network: Network) -> int:
-        return int(np.clip(network.n_nodes // STEPS, BATCH, MAX_BATCH))
+        """A large network's epochs are taken in few steps, as only a large batch can be shared among cores."""
+        rows = network.n_nodes
+        if rows > FULL_EFFORT_NODES and len(self.scaler.word_columns):
+            rows = max(rows, min(3 * rows, ENOUGH_ROWS))
+        return int(np.clip(rows // STEPS, BATCH, MAX_BATCH))

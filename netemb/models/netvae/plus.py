@@ -56,7 +56,7 @@ class NetVAEPlus(Model):
 
     title: ClassVar[str] = "NetVAE+"
     summary: ClassVar[str] = "NetVAE and an SVD, averaged along the links as far as the links deserve it."
-    revision: ClassVar[int] = 3
+    revision: ClassVar[int] = 4
     libraries: ClassVar[tuple[str, ...]] = NetVAE.libraries
     State: ClassVar[type] = PlusState
 
