@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from netemb.core.errors import InputError, InputWarning, listed
 from netemb.core.network import Network
@@ -15,6 +16,8 @@ from netemb.io.readers.formats.objects import is_rows
 from netemb.io.readers.options import ReadOptions
 from netemb.io.readers.report import Report
 from netemb.io.readers.sources import read_sources
+
+_loaded_as: WeakKeyDictionary[Network, str] = WeakKeyDictionary()
 
 
 def load(network: Any, /, nodes: Any = None, **options: Any) -> Network:
@@ -36,6 +39,11 @@ def is_name(source: Any) -> bool:
     return isinstance(source, str) and (source in CATALOGUE or (source in kept_names() and not Path(source).is_file()))
 
 
+def name_of(network: Network) -> str | None:
+    """The name that this very object was loaded by."""
+    return _loaded_as.get(network)
+
+
 def read_named(name: str) -> Network:
     return CATALOGUE[name].load() if name in CATALOGUE else read_kept(name)
 
@@ -48,6 +56,7 @@ def read(
         if nodes is not None or options != ReadOptions():
             raise InputError(f"{source!r} is a ready network, so it takes no node table or reading options.")
         network = read_named(source)
+        _loaded_as[network] = source
         return network, Report.of(network)
 
     options = options.following(reading) if reading else options

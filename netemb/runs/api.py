@@ -15,7 +15,7 @@ import pandas as pd
 from netemb.core.errors import InputError, InputWarning, unknown
 from netemb.core.files import atomic_file, check_output
 from netemb.core.network import Network
-from netemb.datasets.loading import is_name, read_and_warn
+from netemb.datasets.loading import name_of, read_and_warn
 from netemb.evaluation.community_table import Describer
 from netemb.evaluation.review import Review, review
 from netemb.evaluation.scores import Score
@@ -313,7 +313,7 @@ def _prepared(
     else:
         network = given
     model, whole = model.with_data(network)
-    source = Source.named(given) if is_name(given) else Source("from Python", ())
+    source = Source.named(name) if (name := name_of(network)) else Source("from Python", ())
     # No command can load what was added.
     return model, whole, source if whole is network else Source(source.name, ())
 

@@ -170,3 +170,9 @@ def test_a_run_of_an_older_revision_opens_marked_and_is_neither_reused_nor_avera
     assert Scoreboard(grid, {"karate": Survey.of(grid, karate)}, Store()).finished == 0
     assert Side.of(spec, Store().records()).records == []
     assert Side.of(again.result.record.spec, Store().records()).missing() == []
+
+
+def test_a_run_names_a_loaded_network_until_that_is_changed():
+    loaded = netemb.load("karate")
+    assert netemb.train(loaded, "svd").result.record.source.arguments == ("karate",)
+    assert netemb.train(loaded.replace(labels=1 - loaded.labels), "svd").result.record.source.arguments == ()
