@@ -22,17 +22,29 @@ def neighbourhood(
     step = transitions(graph)
     if tau == 1:
         return step, np.ones(step.nnz, np.int8), np.full(step.nnz, DIRECT, np.int32)
-    shares = running_shares(step.indptr, step.data)
-    starts, members, met, hops, via = _walk(step.indptr, step.indices, step.data, shares, tau, cap, 4 * cap, random)
-    return sparse.csr_array((met, members, starts), shape=graph.shape), hops, via
+    shares, capacity = running_shares(step.indptr, step.data), step.nnz + step.shape[0] * cap
+    entries = (
+        np.empty(capacity, np.int32),
+        np.empty(capacity),
+        np.empty(capacity, np.int8),
+        np.empty(capacity, np.int32),
+    )
+    starts = _walk(step.indptr, step.indices, step.data, shares, tau, cap, 4 * cap, random, *entries)
+    places = sparse.csr_array((np.arange(starts[-1], dtype=np.int32), entries[0][: starts[-1]], starts), graph.shape)
+    places.sort_indices()
+    met, hops, via = (values[places.data] for values in entries[1:])
+    return sparse.csr_array((met, places.indices.copy(), starts), graph.shape), hops, via
 
 
 @numba.njit(cache=True, nogil=True)
 def _paths(
-    starts: np.ndarray, targets: np.ndarray, shares: np.ndarray, node: int, uniform: np.ndarray, paths: np.ndarray
-) -> None:
-    """Fills in (walks, tau). They go abreast, so that their waits for memory overlap."""
+    starts: np.ndarray, targets: np.ndarray, shares: np.ndarray, node: int,
+    random: np.random.Generator, uniform: np.ndarray, paths: np.ndarray,
+) -> None:  # fmt: skip
+    """Fills in the last two, each (walks, tau). Walks go abreast, so that their waits for memory overlap."""
     for walk in range(len(paths)):
+        for hop in range(paths.shape[1]):
+            uniform[walk, hop] = random.random()
         # Evenly spaced first steps leave less to chance.
         paths[walk, 0] = targets[draw(starts, shares, node, (walk + uniform[walk, 0]) / len(paths))]
     for hop in range(1, paths.shape[1]):
@@ -45,30 +57,27 @@ def _paths(
 
 @numba.njit(cache=True, nogil=True)
 def _walk(
-    starts: np.ndarray,
-    targets: np.ndarray,
-    chances: np.ndarray,
-    shares: np.ndarray,
-    tau: int,
-    cap: int,
-    n_walks: int,
-    random: np.random.Generator,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    n_nodes = len(starts) - 1
-    capacity = len(targets) + n_nodes * cap
-    row_starts, members, met = np.zeros(n_nodes + 1, np.int32), np.empty(capacity, np.int32), np.empty(capacity)
-    hops, via = np.ones(capacity, np.int8), np.full(capacity, DIRECT, np.int32)
+    starts: np.ndarray, targets: np.ndarray, chances: np.ndarray, shares: np.ndarray,
+    tau: int, cap: int, n_walks: int, random: np.random.Generator,
+    members: np.ndarray, met: np.ndarray, hops: np.ndarray, via: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    """Fills in the last four, unsorted, and returns where each row starts."""
+    n_nodes, end = len(starts) - 1, 0
+    row_starts, paths, uniform = (
+        np.zeros(n_nodes + 1, np.int32),
+        np.empty((n_walks, tau), np.int32),
+        np.empty((n_walks, tau)),
+    )
     visits, fewest_hops, first = np.zeros(n_nodes), np.zeros(n_nodes, np.int8), np.zeros(n_nodes, np.int32)
-    found, paths, end = np.empty(n_walks * tau, np.int32), np.empty((n_walks, tau), np.int32), 0
+    found, keys = np.empty(n_walks * tau, np.int32), np.empty(n_walks * tau)
     for node in range(n_nodes):
-        direct, count = targets[starts[node] : starts[node + 1]], 0
-        visits[direct], fewest_hops[direct] = chances[starts[node] : starts[node + 1]], 1
-        if len(direct):
-            _paths(starts, targets, shares, node, random.random((n_walks, tau)), paths)
-            for here in paths.flat:
-                prefetch(visits, here)
-                prefetch(first, here)
-        for walk in range(n_walks if len(direct) else 0):
+        is_linked, count = starts[node] < starts[node + 1], 0
+        for entry in range(starts[node], starts[node + 1]):
+            visits[targets[entry]], fewest_hops[targets[entry]], members[end] = chances[entry], 1, targets[entry]
+            end += 1
+        if is_linked:
+            _paths(starts, targets, shares, node, random, uniform, paths)
+        for walk in range(n_walks * is_linked):
             for hop in range(2, tau + 1):
                 here = paths[walk, hop - 1]
                 if here == node:
@@ -79,13 +88,18 @@ def _walk(
                 if fewest_hops[here] == 0 or hop < fewest_hops[here]:
                     fewest_hops[here], first[here] = hop, paths[walk, 0]
                 visits[here] += 1 / n_walks
-        further = found[:count][np.argsort(-visits[found[:count]] + 1e-9 * random.random(count))[:cap]]
-        for member in np.sort(np.concatenate((direct, further))):
-            members[end], met[end], hops[end] = member, visits[member], fewest_hops[member]
-            if hops[end] > 1:
-                via[end] = first[member]
+        for at in range(count):
+            keys[at] = -visits[found[at]] + 1e-9 * random.random()
+        for _ in range(min(cap, count)):
+            best = keys[:count].argmin()
+            members[end], keys[best] = found[best], np.inf
             end += 1
         row_starts[node + 1] = end
-        for touched in (direct, found[:count]):
-            visits[touched], fewest_hops[touched] = 0, 0
-    return row_starts, members[:end].copy(), met[:end].copy(), hops[:end].copy(), via[:end].copy()
+        for entry in range(row_starts[node], end):
+            member = members[entry]
+            met[entry], hops[entry] = visits[member], fewest_hops[member]
+            via[entry] = first[member] if hops[entry] > 1 else DIRECT
+            visits[member], fewest_hops[member] = 0, 0
+        for at in range(count):
+            visits[found[at]], fewest_hops[found[at]] = 0, 0
+    return row_starts

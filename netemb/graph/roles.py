@@ -75,7 +75,9 @@ def _shortlist(summaries: np.ndarray, window: int, count: int, start: int, stop:
             for place in range(window + 1):
                 gaps[place] += abs(own - around[place])
         gaps[row - first] = np.inf
-        found[row - start] = first + np.argpartition(gaps, count - 1)[:count]
+        nearest = np.argpartition(gaps, count - 1)
+        for place in range(count):
+            found[row - start, place] = first + nearest[place]
     return found
 
 

@@ -21,14 +21,17 @@ def transitions(graph: sparse.csr_array) -> sparse.csr_array:
     return with_values(graph, graph.data / totals)
 
 
-@numba.njit(cache=True, nogil=True)
+@numba.njit(cache=True, nogil=True, error_model="numpy")
 def running_shares(starts: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """For each CSR entry, the share of its row's weight up to and including it."""
     shares = np.empty(len(weights), np.float32)
     for row in range(len(starts) - 1):
-        part = np.cumsum(weights[starts[row] : starts[row + 1]].astype(np.float64))
-        if len(part):
-            shares[starts[row] : starts[row + 1]] = part / part[-1]
+        total = so_far = 0.0
+        for entry in range(starts[row], starts[row + 1]):
+            total += weights[entry]
+        for entry in range(starts[row], starts[row + 1]):
+            so_far += weights[entry]
+            shares[entry] = so_far / total
     return shares
 
 
