@@ -6,7 +6,7 @@ from scipy import sparse
 
 from netemb.core.cores import by_rows
 
-CANDIDATES_PER_BIT, ROWS = 30, 2_000
+CANDIDATES_PER_BIT, ROWS = 30, 500
 # Degrees within a fifth of each other share a bin, so a sequence is short whatever the degree.
 BIN_RATIO, MAX_BINS = 1.2, 128
 
@@ -64,21 +64,29 @@ def _warping_costs(
 
 
 @numba.njit(cache=True, nogil=True)
-def _shortlist(summaries: np.ndarray, window: int, count: int, start: int, stop: int) -> np.ndarray:
-    """For each column of (d, n), the `count` nearest among the `window` around it, which slides in at the ends."""
-    found, gaps = np.empty((stop - start, count), np.int32), np.empty(window + 1, np.float32)
-    for row in range(start, stop):
-        first = min(max(row - window // 2, 0), summaries.shape[1] - 1 - window)
+def _keys(summaries: np.ndarray, start: int, firsts: np.ndarray, keys: np.ndarray) -> None:
+    """Fills in (nodes, window) with numbers that sort by the gap, then by a hash, and end in 16 bits of place."""
+    gaps = np.empty(keys.shape[1], np.float32)
+    for row, first in enumerate(firsts):
         gaps[:] = 0
         for column in range(len(summaries)):
-            own, around = summaries[column, row], summaries[column, first : first + window + 1]
-            for place in range(window + 1):
+            own, around = summaries[column, start + row], summaries[column, first : first + len(gaps)]
+            for place in range(len(gaps)):
                 gaps[place] += abs(own - around[place])
-        gaps[row - first] = np.inf
-        nearest = np.argpartition(gaps, count - 1)
-        for place in range(count):
-            found[row - start, place] = first + nearest[place]
-    return found
+        gaps[start + row - first], bits = np.inf, gaps.view(np.int32)
+        for place in range(len(gaps)):
+            # Without the hash, a class of equal nodes would all choose the same few of its members.
+            mixed = ((start + row) << 16 | place) * 2654435761
+            mixed = (mixed ^ mixed >> 15) * 2246822519
+            keys[row, place] = np.int64(bits[place]) << 32 | mixed & 0xFFFF0000 | place
+
+
+def _shortlist(summaries: np.ndarray, window: int, count: int, part: slice) -> np.ndarray:
+    """For some columns of (d, n), the `count` nearest among the `window` around each, which slides in at the ends."""
+    firsts = (np.arange(part.start, part.stop) - window // 2).clip(0, summaries.shape[1] - 1 - window)
+    _keys(summaries, part.start, firsts, keys := np.empty((len(firsts), window + 1), np.int64))
+    keys.partition(count - 1)
+    return (firsts[:, None] + (np.sort(keys[:, :count]) & 0xFFFF)).astype(np.int32)
 
 
 def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -100,7 +108,7 @@ def alike_in_role(links: sparse.csr_array, count: int, random: np.random.Generat
     degrees = [bin_degrees[ring.indices] for ring in rings]
 
     def nearest(part: slice) -> tuple[np.ndarray, np.ndarray]:
-        candidates = _shortlist(summaries, window, min(window, 2 * count), part.start, part.stop)
+        candidates = _shortlist(summaries, window, min(window, 2 * count), part)
         distances = np.zeros(candidates.shape, np.float32)
         for ring, ring_degrees, log_size in zip(rings, degrees, log_sizes.T, strict=True):
             distances += _warping_costs(ring.indptr, ring_degrees, ring.data, candidates, part.start)

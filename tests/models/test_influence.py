@@ -308,3 +308,10 @@ def test_traces_on_cora_are_faithful(public, random):
         strongest = [cora.index(source) for source in trace.sources.node[trace.sources.label == trace.prediction][:3]]
         gaps.append((control.proba_ - without(strongest).proba_)[node, model.proba_[node].argmax()])
     assert np.mean(gaps) > 0.1
+
+
+def test_equal_nodes_spread_their_choices_of_role(random):
+    ring = sparse.csr_array(nx.to_scipy_sparse_array(nx.cycle_graph(200), dtype=float))
+    nearest, _ = alike_in_role(ring, 10, random)
+    assert (nearest != np.arange(200)[:, None]).all()
+    assert np.bincount(nearest.ravel()).max() < 25

@@ -70,6 +70,7 @@ class GCN(SemiSupervisedModel):
 @dataclass(eq=False, repr=False, kw_only=True)
 class NGCN(GCN):
     title: ClassVar[str] = "N-GCN"
+    revision: ClassVar[int] = 2
     summary: ClassVar[str] = "One GCN over the links and one over likeness of role, joined."
 
     def _working_bytes(self, network: Network) -> float:

@@ -77,7 +77,7 @@ class InfluenceModel(TraceableModel):
 
     title: ClassVar[str] = "Influence"
     summary: ClassVar[str] = "Spreads a few known labels along links and resemblances, and says who influenced whom."
-    revision: ClassVar[int] = 4
+    revision: ClassVar[int] = 5
     reads_negative_links: ClassVar[bool] = True
     State: ClassVar[type] = InfluenceState
 
