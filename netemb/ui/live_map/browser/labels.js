@@ -1,6 +1,8 @@
 // Captions and names, as plotly traces. What fits depends on the zoom, so this is settled here.
 
 const [LINE, MAX_NAMES, FEW, CELL] = [15, 60, 40, 48];
+// The square pixels of map for each caption. More captions would hide the points.
+const CAPTION_AREA = 14000;
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 // plotly renders some HTML.
 const plain = text => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -54,13 +56,15 @@ export function labels(map, panel) {
         taken.push([x - 12, y - 10, x + 12, y + 10]);
     }
     const centres = panel.captions.map(({ at }) => panel.toPixel(...at));
-    const captions = panel.captions.flatMap(({ text, at }) => {
+    const captions = [];
+    for (const { text, at } of panel.captions) {
+        if (captions.length * CAPTION_AREA >= box.width * box.height) break;
         const [x, y] = panel.toPixel(...at);
         // A caption that stood nearer another cluster would be read as that one's.
         const own = offsets => offsets.filter(offset => centres.every(([a, b]) => Math.hypot(a - x, b - y - offset) >= Math.abs(offset) - 1));
         const beside = placed(text, [x, y], own([-20, -30, -40, 20, 30, 40]), true, panel.all);
-        return beside.length ? beside : placed(text, [x, y], own([0, -18, 18, -36, 36, -60, 60]), true, lit);
-    });
+        captions.push(...(beside.length ? beside : placed(text, [x, y], own([0, -18, 18, -36, 36, -60, 60]), true, lit)));
+    }
 
     const zoom = (whole[1] - whole[0]) / (shown[1] - shown[0]);
     const room = panel.all.count <= FEW ? FEW : Math.min(MAX_NAMES, 16 * Math.log2(Math.max(zoom / 1.2, 1)));
