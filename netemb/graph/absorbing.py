@@ -20,8 +20,9 @@ def propagate(
 ) -> tuple[np.ndarray, int]:
     """Eq. 3, repeated: a free node takes `damping` times the weighted mean of its neighbourhood.
 
-    `clamped` (n, ...) holds the known nodes' values and `free` broadcasts against it. It stops early once it reaches
-    no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and its steps.
+    `clamped` (n, ..., c) holds the known nodes' values, and `free` (n, ..., 1) marks the other rows. It stops early
+    once it reaches no new node and no value moves by `tolerance` times a free node's mean. Returns the estimate and
+    its steps.
     """
     estimate = clamped
     for taken in range(1, max_steps + 1):

@@ -23,12 +23,7 @@ def neighbourhood(
     if tau == 1:
         return step, np.ones(step.nnz, np.int8), np.full(step.nnz, DIRECT, np.int32)
     shares, capacity = running_shares(step.indptr, step.data), step.nnz + step.shape[0] * cap
-    entries = (
-        np.empty(capacity, np.int32),
-        np.empty(capacity),
-        np.empty(capacity, np.int8),
-        np.empty(capacity, np.int32),
-    )
+    entries = [np.empty(capacity, kind) for kind in (np.int32, float, np.int8, np.int32)]
     starts = _walk(step.indptr, step.indices, step.data, shares, tau, cap, 4 * cap, random, *entries)
     places = sparse.csr_array((np.arange(starts[-1], dtype=np.int32), entries[0][: starts[-1]], starts), graph.shape)
     places.sort_indices()
@@ -62,12 +57,8 @@ def _walk(
     members: np.ndarray, met: np.ndarray, hops: np.ndarray, via: np.ndarray,
 ) -> np.ndarray:  # fmt: skip
     """Fills in the last four, unsorted, and returns where each row starts."""
-    n_nodes, end = len(starts) - 1, 0
-    row_starts, paths, uniform = (
-        np.zeros(n_nodes + 1, np.int32),
-        np.empty((n_walks, tau), np.int32),
-        np.empty((n_walks, tau)),
-    )
+    n_nodes, row_starts, end = len(starts) - 1, np.zeros(len(starts), np.int32), 0
+    paths, uniform = np.empty((n_walks, tau), np.int32), np.empty((n_walks, tau))
     visits, fewest_hops, first = np.zeros(n_nodes), np.zeros(n_nodes, np.int8), np.zeros(n_nodes, np.int32)
     found, keys = np.empty(n_walks * tau, np.int32), np.empty(n_walks * tau)
     for node in range(n_nodes):

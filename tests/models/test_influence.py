@@ -17,7 +17,7 @@ from netemb.core.matrices import dense
 from netemb.evaluation.splits import Split
 from netemb.graph import nearest as similar
 from netemb.graph.neighbourhood import neighbourhood
-from netemb.graph.roles import alike_in_role, ring_sequences, warping_distance
+from netemb.graph.roles import _shortlist, alike_in_role, ring_sequences, warping_distance
 from netemb.graph.views import Graph
 from netemb.models.influence.strength import Strength, weighted_steps
 from netemb.runs.runner import run
@@ -315,3 +315,12 @@ def test_equal_nodes_spread_their_choices_of_role(random):
     nearest, _ = alike_in_role(ring, 10, random)
     assert (nearest != np.arange(200)[:, None]).all()
     assert np.bincount(nearest.ravel()).max() < 25
+
+
+def test_the_shortlist_holds_the_nearest_in_each_window(random):
+    summaries = random.random((4, 90), np.float32)
+    for node, found in enumerate(_shortlist(summaries, 30, 5, slice(10, 90)), 10):
+        first = min(max(node - 15, 0), 59)
+        others = [other for other in range(first, first + 31) if other != node]
+        others.sort(key=lambda other: np.abs(summaries[:, other] - summaries[:, node]).sum())
+        assert found.tolist() == others[:5]
