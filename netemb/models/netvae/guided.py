@@ -23,6 +23,7 @@ class GuidedVAE(NetVAE):
     """guide: (n, d), each node's attributes and position, averaged along the links as far as they are trusted."""
 
     title = NetVAE.title
+    min_epochs = 1
     guide: np.ndarray
     scaler: Scaler
 
@@ -44,11 +45,10 @@ class GuidedVAE(NetVAE):
         return first_layer
 
     def _default_steps(self, network: Network) -> int:
-        """One epoch fills the table of memberships. Words take three to learn, or a million rows."""
-        epoch = math.ceil(network.n_nodes / (size := self._batch_size(network)))
-        if not len(self.scaler.word_columns):
-            return max(MIN_STEPS, epoch)
-        return max(STEPS, epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
+        """One epoch fills the table of memberships. With no words to decode, there are only the modules to learn."""
+        if len(self.scaler.word_columns):
+            return super()._default_steps(network)
+        return max(MIN_STEPS, math.ceil(network.n_nodes / self._batch_size(network)))
 
     def _batch_size(self, network: Network) -> int:
         """A large network's epochs are taken in few steps, as only a large batch can be shared among cores."""

@@ -46,6 +46,7 @@ class VariationalModel(Model):
     revision: ClassVar[int] = 3
     libraries: ClassVar[tuple[str, ...]] = ("netemb.models.netvae.training",)
     State: ClassVar[type] = Weights
+    min_epochs: ClassVar[int] = 2
 
     dimension: int = parameter(64, "Length of each node's vector.", 2, 512)
     steps: int = parameter(0, "Training steps. 0 chooses by the size of the network.", 0, 1_000_000)
@@ -137,9 +138,9 @@ class VariationalModel(Model):
         return self.batch_size or (min(max(network.n_nodes // 50, 1024), MAX_BATCH) if is_large else BATCH)
 
     def _default_steps(self, network: Network) -> int:
-        """Three epochs, falling to two by half a million nodes: the shared weights have seen enough by then."""
+        """Three epochs, falling to `min_epochs`: after a million rows, the shared weights have seen enough."""
         epoch = math.ceil(network.n_nodes / (size := self._batch_size(network)))
-        return max(STEPS, 2 * epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
+        return max(STEPS, self.min_epochs * epoch, min(3 * epoch, math.ceil(ENOUGH_ROWS / size)))
 
     def _decoder_widths(self) -> list[int]:
         return [self.dimension] + [self.hidden] * self.decoder_depth
