@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from dashboard import choose, click_at, download, lasso, live_map, pixels, press, settle, traces, type_into
+from dashboard import choose, click_at, download, go_to, lasso, live_map, pixels, press, settle, traces, type_into
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -106,6 +106,32 @@ def test_nothing_resets_the_view_or_a_hidden_class_and_geometry_comes_once(page)
     expect(page.locator(".live-map")).to_have_attribute("data-mounted", "once")
     # Positions, names, ranks and classes; the degrees' two arrays; and the classes again.
     assert len(fetched) == 7
+
+
+def test_of_the_scenes_sent_before_the_maps_code_arrives_the_last_is_drawn(page):
+    run, held = netemb.train("karate", "svd"), []
+    run.save()
+    page.route("**/map.js", lambda route: held.append(route))
+    page.goto(f"/Explore?run={run.id}&projection=PCA")
+    choose(page, "Colour by", "Community")
+    press(page, "Network layout")
+    choose(page, "Colour by", "Degree")
+    [route] = held
+    route.continue_()
+    assert live_map(page, MAP, "map.scene.title === 'Degree'")["drawn"] == [34]
+
+    width = page.locator(".live-map").bounding_box()["width"]
+    page.set_viewport_size({"width": 1600, "height": 800})
+    live_map(page, MAP, f"map.width > {width + 100}")
+    chart = page.locator(".live-map .chart").element_handle()
+    go_to(page, "Runs")
+    assert chart.evaluate("chart => chart.data") is None
+
+
+def test_an_array_that_the_server_lets_go_for_a_moment_is_asked_for_again(page):
+    page.route("**/*.bin", lambda route: route.fulfill(status=404), times=3)
+    explore(page, "karate")
+    assert live_map(page, MAP)["drawn"] == [34, 34]
 
 
 def test_a_nodes_links_have_arrows_and_the_map_downloads_with_its_points(page):

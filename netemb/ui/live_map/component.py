@@ -25,10 +25,20 @@ from netemb.ui.selection import Selection
 
 SCRIPTS = Path(__file__).with_name("browser")
 CAPTION_SAMPLE = 50_000
-# Inline code is sent again with every change, so this only fetches the real one.
-LOADER = """export default async call => {
-    const scene = JSON.parse(call.data);
-    return (await import(new URL(scene.script, document.baseURI))).update(call, scene);
+# Inline code is sent again with every change, so this only fetches the real one. One promise keeps the calls in order.
+# Streamlit cleans up when the map leaves the page, but also after a call that another has overtaken.
+LOADER = """let loading;
+export default call => {
+    const parent = call.parentElement;
+    let isDropped = false;
+    (loading ??= import(new URL(JSON.parse(call.data).script, document.baseURI))).then(
+        ({ update }) => !isDropped && parent.isConnected && update(call),
+        () => (parent.textContent = "The map could not be loaded. Reload the page."),
+    );
+    return () => {
+        isDropped = true;
+        if (!parent.isConnected) parent.liveMap?.close();
+    };
 }"""
 
 

@@ -18,12 +18,12 @@ function loadPlotly(address) {
     }));
 }
 
-export function update({ parentElement, setTriggerValue }, scene) {
+export function update({ parentElement, setTriggerValue, data }) {
+    const scene = JSON.parse(data);
     if (!scene.figure) return hold(parentElement, scene);
     const map = (parentElement.liveMap ??= new LiveMap(parentElement));
     map.report = gesture => setTriggerValue("gesture", { ...gesture, at: Date.now() });
     map.show(scene).catch(error => map.fail(error));
-    return () => map.close();
 }
 
 function hold(parent, { message, height, plotly }) {
@@ -58,11 +58,15 @@ class LiveMap {
             const { buffer } = bytesOf(address.split(",")[1]);
             return Kind ? new Kind(buffer) : JSON.parse(new TextDecoder().decode(buffer));
         }
-        const read = async response => {
-            if (!response.ok) throw new Error(`the server answered ${response.status}`);
-            return Kind ? new Kind(await response.arrayBuffer()) : response.json();
+        const read = async (tries = 20) => {
+            const response = await fetch(address);
+            if (response.ok) return Kind ? new Kind(await response.arrayBuffer()) : response.json();
+            if (!tries || !this.files.has(address)) throw new Error(`the server answered ${response.status}`);
+            // Streamlit may let a file go between a rerun's start and its reaching the map.
+            await new Promise(resolve => setTimeout(resolve, 500));
+            return read(tries - 1);
         };
-        this.files.set(address, this.earlier.get(address) ?? this.files.get(address) ?? fetch(address).then(read));
+        this.files.set(address, this.earlier.get(address) ?? this.files.get(address) ?? read());
         return this.files.get(address);
     }
 
