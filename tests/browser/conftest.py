@@ -1,12 +1,9 @@
-import os
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
-from dashboard import Server
+from dashboard import PATIENCE, Server, visiting
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "240")) * 1000
 expect.set_options(timeout=PATIENCE)
 
 
@@ -43,13 +40,5 @@ def server(shared, request, monkeypatch):
 
 @pytest.fixture
 def page(browser, server):
-    """A page that must ask for nothing but the server, and raise no error."""
-    asked, errors = [], []
-    context = browser.new_context(viewport={"width": 1280, "height": 800}, base_url=server.url)
-    context.set_default_timeout(PATIENCE)
-    context.on("request", lambda request: asked.append(urlsplit(request.url)))
-    context.on("weberror", lambda found: errors.append(found.error.stack))
-    yield context.new_page()
-    context.close()
-    assert [url for url in asked if url.scheme in ("http", "https") and url.hostname != "127.0.0.1"] == []
-    assert [error for error in errors if "/component/netemb" in error] == []
+    with visiting(browser, server) as opened:
+        yield opened

@@ -6,9 +6,13 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
+
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", "240")) * 1000
 
 
 class Server:
@@ -42,6 +46,19 @@ class Server:
     def restart(self):
         self.__exit__()
         self.__enter__()
+
+
+@contextmanager
+def visiting(browser, server):
+    """A page that must ask for nothing but the server, and raise no error."""
+    asked, errors = [], []
+    with browser.new_context(viewport={"width": 1280, "height": 800}, base_url=server.url) as context:
+        context.set_default_timeout(PATIENCE)
+        context.on("request", lambda request: asked.append(urlsplit(request.url)))
+        context.on("weberror", lambda found: errors.append(found.error.stack))
+        yield context.new_page()
+    assert [url for url in asked if url.scheme in ("http", "https") and url.hostname != "127.0.0.1"] == []
+    assert [error for error in errors if "/component/netemb" in error] == []
 
 
 def settle(page):

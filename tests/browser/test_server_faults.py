@@ -7,7 +7,7 @@ import sys
 import faults
 import psutil
 import pytest
-from dashboard import Server, cells, choose, go_to, live_map, press, settle, type_into
+from dashboard import Server, cells, choose, go_to, live_map, press, settle, type_into, visiting
 from playwright.sync_api import expect
 
 import netemb
@@ -81,8 +81,7 @@ def test_a_server_stopped_while_training_ends_whole_and_keeps_its_runs(stop, pag
 
 def test_a_run_outlives_a_read_only_home_and_is_saved_later(browser, home, tmp_path):
     home.mkdir(0o555)
-    with Server(tmp_path, before=faults.heed_permissions) as server, browser.new_page(base_url=server.url) as page:
-        page.set_default_timeout(240_000)
+    with Server(tmp_path, before=faults.heed_permissions) as server, visiting(browser, server) as page:
         set_up_training(page, 5)
         train(page)
         expect(page.get_by_test_id("stSidebar")).to_contain_text("Permission denied")

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from dashboard import Server, live_map
+from dashboard import Server, live_map, visiting
 from playwright.sync_api import expect
 
 
@@ -21,8 +21,8 @@ def test_a_wheel_trains_and_serves_from_another_folder_on_loopback_only(tmp_path
         patch.setenv("PYTHONPATH", installed["PYTHONPATH"])
         subprocess.run([sys.executable, "-m", "netemb", "train", "karate", "--out", "out"], cwd=tmp_path, check=True)
     assert (tmp_path / "out/embedding.csv").exists()
-    with Server(tmp_path, installed) as server, browser.new_page() as page:
-        page.goto(f"{server.url}/Explore?network=karate")
+    with Server(tmp_path, installed) as server, visiting(browser, server) as page:
+        page.goto("/Explore?network=karate")
         expect(page.get_by_text("all 34 nodes are drawn")).to_be_visible()
         assert live_map(page, "explore_map")["drawn"] == [34, 34]
         page.get_by_role("link", name="Compare").click()
