@@ -72,6 +72,8 @@ def test_explore_shares_one_selection_by_click_row_and_lasso(page, karate):
     button = page.locator(".st-key-table_members").get_by_role("button", name="CSV").last
     assert set(pd.read_csv(download(page, button))["Node"]) == group
 
+    expect(page.locator(".st-key-block_matrix")).to_have_count(0)
+    press(page, "The block matrix, and each module's classes")
     choose(page, "Colour by", "Degree")
     press(page, "3-D")
     solid = traces(page, "explore_map", "chart._fullLayout.scene")

@@ -18,9 +18,13 @@ def show(explored: ExploredRun) -> None:
     if not (charts := services.derived(explored.result.record, _charts, explored.network)):
         return
     st.header("Modules", anchor=False)
-    for column, chart in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
-        with column:
-            widgets.chart(*chart)
+    # Only when asked for: a page's first chart loads Streamlit's own plotly, which holds the map up for seconds.
+    title = "The block matrix" + ", and each module's classes" * (len(charts) > 1)
+    with st.expander(title, key="modules", on_change="rerun") as section:
+        if section.open:
+            for column, chart in zip(st.columns(len(charts), gap="medium"), charts, strict=True):
+                with column:
+                    widgets.chart(*chart)
 
 
 def _charts(result: Result, network: Network) -> list[tuple[go.Figure, str, str]]:
