@@ -17,7 +17,7 @@ from netemb.jobs.worker import Cancelled
 
 PATIENCE_SECONDS, POLL_SECONDS = 5, 0.1
 # A busy scheduler can be slow to answer, and a worker that Dask restarts is gone for a while.
-LOST_SECONDS = 30
+ANSWER_SECONDS, LOST_SECONDS = 30, 30
 
 
 def _connect(address: str) -> Any:
@@ -60,7 +60,7 @@ def _quiet() -> Iterator[None]:
 def _check_alive(client: Any, address: str, advice: str) -> None:
     """A request of our own, as the client's status lags behind the futures that a lost scheduler cancels."""
     try:
-        client.sync(client.scheduler.identity, callback_timeout=LOST_SECONDS)
+        client.sync(client.scheduler.identity, callback_timeout=ANSWER_SECONDS)
         client.wait_for_workers(1, timeout=LOST_SECONDS)
     except Exception as error:
         no_workers = "workers arrived" in str(error)

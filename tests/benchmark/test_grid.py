@@ -251,14 +251,17 @@ def test_a_lost_scheduler_fails_the_command_by_name_and_marks_its_tables(cluster
     assert (pd.read_csv(tmp_path / "t.csv").metric == "incomplete").sum() == 80 - finished
 
 
-def test_a_grid_whose_workers_have_all_gone_ends(cluster, monkeypatch):
-    address, (_, *workers) = cluster
-    monkeypatch.setattr("netemb.jobs.cluster.LOST_SECONDS", 3)
+def test_a_grid_whose_workers_have_all_gone_says_so_though_the_scheduler_is_slow(cluster, monkeypatch):
+    address, (scheduler, *workers) = cluster
+    monkeypatch.setattr("netemb.jobs.cluster.LOST_SECONDS", 1)
 
     class Deserted(GridJob):
         def checkpoint(self):
-            for worker in workers if self.stage.endswith("cells") else ():
-                worker.kill()
+            if workers and self.stage.endswith("cells"):
+                while workers:
+                    workers.pop().kill()
+                psutil.Process(scheduler.pid).suspend()
+                threading.Timer(2, psutil.Process(scheduler.pid).resume).start()
 
     with pytest.raises(netemb.NetembError, match="lost all its workers"):
         Deserted(Grid(["karate"], [Variant("svd")]), opened, Store(), address).work()
