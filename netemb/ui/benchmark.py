@@ -84,9 +84,11 @@ def show() -> None:
     if button_slot.button("Run", type="primary", icon=":material/play_arrow:", width="stretch", disabled=busy):
         st.session_state["grid_job"] = services.trainer().submit(GridJob(grid, _open, services.store(), scheduler))
         st.rerun()
-    if running and busy:
-        st.session_state["grid_job"] = running
-        progress.watch([running], "grid")
+    # The slot stays when the bar goes, or Streamlit would build the table and its links anew under the pointer.
+    with st.container():
+        if running and busy:
+            st.session_state["grid_job"] = running
+            progress.watch([running], "grid")
 
     # A score that no finished cell has would be a tab of reasons.
     scoreboard = Scoreboard(grid, surveys, services.store())
@@ -122,7 +124,7 @@ def _warn_of_limits(grid: Grid, surveys: dict[str, Survey]) -> None:
             )
 
 
-def _state(scoreboard: Scoreboard) -> str:
+def _state(scoreboard: Scoreboard, is_running: bool) -> str:
     finished, possible, refused = (
         scoreboard.finished,
         scoreboard.possible,
@@ -141,7 +143,9 @@ def _state(scoreboard: Scoreboard) -> str:
         len(records) < scoreboard.grid.seeds and cell not in scoreboard.failures
         for cell, records in scoreboard.records.items()
     )
-    state = f"{finished} of {possible} cells are stored" + (": press Run for the rest." if is_open else ".")
+    state = f"{finished} of {possible} cells are stored" + (
+        ": press Run for the rest." if is_open and not is_running else "."
+    )
     if needs:
         need, key, name = max(needs)
         state += f" The largest, {key} on {name}, needs {memory_phrase(need, stated_memory() or unused_memory())}."
@@ -155,7 +159,7 @@ def _results(grid: Grid, surveys: dict[str, Survey], metric: str) -> None:
     board = scoreboard.board(metric)
     st.html(board_html(board))
     with st.container(horizontal=True, vertical_alignment="top", wrap=False):
-        text.write(f"{board.method} The best is in bold. {_state(scoreboard)}")
+        text.write(f"{board.method} The best is in bold. {_state(scoreboard, bool(job and job.active))}")
         files = {
             "CSV": (f"benchmark-{metric}.csv", spreadsheet_csv(board.table())),
             "Every seed": ("benchmark-cells.csv", spreadsheet_csv(scoreboard.results(mark_missing=True))),

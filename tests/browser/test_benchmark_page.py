@@ -20,13 +20,21 @@ def test_a_grid_fills_its_table_downloads_and_can_be_cancelled(page):
     page.keyboard.press("Escape")
     type_into(page, "Seeds", "100")
     page.get_by_role("button", name="Run", exact=False).first.click()
+    cancel = page.get_by_role("button", name="Cancel")
+    expect(cancel).to_be_visible()
+    expect(page.get_by_text("press Run for the rest")).to_have_count(0)
     for _ in range(3):
-        table = pd.read_csv(download(page, page.get_by_role("link", name="CSV")))
+        # By keyboard, as the growing table can move the link from under a click.
+        with page.expect_download() as arriving:
+            page.get_by_role("link", name="CSV").press("Enter")
+        table = pd.read_csv(arriving.value.path())
         assert (table.score[0], table.unit[0], table.status[2][:10]) == ("Linear accuracy", "per cent", "incomplete")
         page.wait_for_timeout(500)
-    page.get_by_role("button", name="Cancel").click()
+    cancel.click()
+    expect(cancel).to_have_count(0)
+    expect(page.get_by_text("press Run for the rest")).to_be_visible()
+    settle(page)
     assert "incomplete" in download(page, page.get_by_role("link", name="Every seed")).read_text()
-    expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
     assert 2 <= len(Store().records()) < 300
 
     choose(page, "Grid", "Table 4")
