@@ -16,7 +16,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pycleora
-from panel_networks import NETWORKS, SAMPLES, SET_ASIDE
+from panel_networks import GROUPS, NETWORKS, SAMPLES, SET_ASIDE
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
@@ -169,7 +169,7 @@ def _communities(name: str) -> Row:
         model, louvain = netemb.NetVAEPlus(random_state=seed).fit(network), np.zeros(network.n_nodes, int)
         for number, nodes in enumerate(nx.community.louvain_communities(nx.Graph(network.adjacency), seed=seed)):
             louvain[list(nodes)] = number
-        partitions.append(Search(model.embedding_).best().members(model.embedding_))
+        partitions.append(Search(model.embedding_, network.adjacency).best().members(model.embedding_))
         found = {
             "ours": partitions[-1],
             "true count": clusters(model.embedding_, len(network.classes)),
@@ -185,15 +185,32 @@ def _communities(name: str) -> Row:
 
 
 def communities() -> None:
-    """AMI with the classes. The second table's networks had no part in the design."""
-    for names in (
-        "karate football polbooks polblogs email-eu lastfm cora citeseer wiki",
-        "cora-ml scipy-modules pubmed",
-    ):
-        print(table(_communities, names.split()).mean().round(1).to_dict())
+    """AMI with the classes."""
+    names = "karate football polbooks polblogs email-eu lastfm cora citeseer wiki cora-ml scipy-modules pubmed"
+    print(table(_communities, names.split()).mean().round(1).to_dict())
+
+
+def _searched(name: str) -> Row:
+    network, row = (NETWORKS | GROUPS)[name]().without_negative_links(), {}
+    assert network.labels is not None
+    known = network.labels >= 0
+    for key in ("netvae-plus", "netvae", "ovae", "svd"):
+        rows = embedded(network, SEEDS[0], key)
+        found = Search(rows, network.adjacency).best().members(rows), clusters(rows, len(network.classes))
+        for title, members in zip((key, f"{key}, true count"), found, strict=True):
+            row[title] = 100 * agreement(network.labels[known], members[known])
+    return row
+
+
+def counts() -> None:
+    """What not knowing the count costs each model: on the panel, and on shapes that the search was not fitted to."""
+    for names in (NETWORKS, GROUPS):
+        found = table(_searched, names)
+        behind = found.iloc[:, 1::2].to_numpy() - found.iloc[:, ::2].to_numpy()
+        print(found.mean().round(1).to_dict(), f"Over 15 points behind: {np.sum(behind > 15)} of {behind.size}")
 
 
 if __name__ == "__main__":
-    for part in (panel, ablation, links_alone, shapes, communities):
+    for part in (panel, ablation, links_alone, shapes, communities, counts):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

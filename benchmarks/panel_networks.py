@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
@@ -102,6 +103,18 @@ def other_communities() -> netemb.Network:
     return network.replace(adjacency=block_links(np.random.default_rng(6).integers(6, size=2000), 5, 0.4))
 
 
+def equal_groups(n_nodes: int, count: int, degree: float, inside: float, gap: float = 0) -> netemb.Network:
+    """With a gap, they have 50 columns, as in `measured`."""
+    random, labels = np.random.default_rng(3), np.arange(n_nodes) % count
+    rows = random.normal(size=(count, 50))[labels] * gap / 50**0.5 + random.normal(size=(n_nodes, 50))
+    return netemb.Network(block_links(labels, degree, inside), rows if gap else None, labels, directed=False)
+
+
+def cliques(count: int, size: int) -> netemb.Network:
+    links = nx.to_scipy_sparse_array(nx.ring_of_cliques(count, size), range(count * size))
+    return netemb.Network(links, None, np.arange(count * size) // size, directed=False)
+
+
 def sample_file(name: str) -> netemb.Network:
     return netemb.load(Path(os.environ["NETEMB_SAMPLES"]) / name)
 
@@ -145,6 +158,21 @@ SHAPES: dict[str, Callable[[], netemb.Network]] = {
 NETWORKS = {name: partial(netemb.load, name) for name in CATALOGUE if ":" not in name} | SHAPES
 # NETEMB_SAMPLES is a folder with Newman's copies of these two.
 SAMPLES = {name: partial(sample_file, f"{name}.gml") for name in ("polbooks", "polblogs")}
+
+# From 2 groups to 35, which the search for communities was not fitted to.
+GROUPS: dict[str, Callable[[], netemb.Network]] = {
+    "2 groups": partial(equal_groups, 600, 2, 14, 0.55),
+    "2 groups, vectors": partial(equal_groups, 2500, 2, 9, 0.4, 2),
+    "3 groups, words": partial(netemb.planted, 250, 3, 4, 0.5, 5),
+    "4 small groups": partial(equal_groups, 90, 4, 9, 0.8),
+    "6 small groups, vectors": partial(equal_groups, 120, 6, 6, 0.7, 2.5),
+    "6 cliques": partial(cliques, 6, 5),
+    "7 groups, random links": partial(equal_groups, 900, 7, 6, 0, 4),
+    "9 groups, words": partial(netemb.planted, 4000, 9, 5, 0.6, 5),
+    "15 groups": partial(equal_groups, 600, 15, 9, 0.7),
+    "16 cliques": partial(cliques, 16, 4),
+    "35 groups, vectors": partial(equal_groups, 1400, 35, 12, 0.7, 3),
+}
 
 # A third, on which nothing was chosen.
 SET_ASIDE = (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist
 from sklearn.cluster import KMeans
@@ -14,13 +15,15 @@ from netemb.core.cores import by_rows, each, on_cores
 from netemb.core.matrices import TALL
 from netemb.core.sampling import sample
 from netemb.features.decomposition import principal_axes
-from netemb.graph.partitions import agreement, community_count, community_sums
+from netemb.graph.partitions import agreement, community_count, community_sums, link_sample, modularity
 
 # Few communities show best in few axes. More communities than that need the many.
 FEW_AXES, MANY_AXES = 24, 96
-MAX_FITTED, MAX_IN_TREE, MAX_COUNT = 8_000, 1_500, 500
-# The silhouette that each factor of e in the count must add. Where finer and coarser fit alike, coarser wins.
-PRICE = 0.035
+MAX_FITTED, MAX_IN_TREE, MAX_LINKS, MAX_COUNT = 8_000, 1_500, 20_000, 500
+# Added to the modularity, so that the silhouette decides where the links follow no communities.
+BASE_MODULARITY = 0.1
+# A power of the count. Where finer and coarser fit alike, coarser wins.
+PRICE = 0.05
 STABILITY_SEEDS = 3
 
 
@@ -48,13 +51,15 @@ class Grouping:
 
 
 class Search:
-    """Finds regions in one embedding, (n, d), from a sample of its nodes."""
+    """Finds regions in one embedding, (n, d), from a sample of its nodes. The links help to choose how many."""
 
-    def __init__(self, vectors: np.ndarray) -> None:
-        some = vectors[sample(len(vectors), MAX_FITTED)]
+    def __init__(self, vectors: np.ndarray, adjacency: sparse.csr_array) -> None:
+        some, (ends, links) = vectors[sample(len(vectors), MAX_FITTED)], link_sample(adjacency, MAX_LINKS)
         mean = some.mean(axis=0)
         axes = principal_axes(normalize(some - mean), MANY_AXES)
-        self._few, self._many = (_Space(some, mean, axes[:, :count].copy()) for count in (FEW_AXES, MANY_AXES))
+        self._few, self._many = (
+            _Space(some, mean, axes[:, :count].copy(), vectors[ends], links) for count in (FEW_AXES, MANY_AXES)
+        )
         # Rows that differ only by rounding cannot be told apart.
         self.most = min(MAX_COUNT, len(np.unique(self._few.leaves.round(4) + 0.0, axis=0)))
 
@@ -83,8 +88,11 @@ class Search:
 class _Space:
     """k-means at many counts, each started from a cut of one Ward tree, so that the counts nearly nest."""
 
-    def __init__(self, vectors: np.ndarray, mean: np.ndarray, axes: np.ndarray) -> None:
-        self.mean, self.axes, self.points = mean, axes, normalize((vectors - mean) @ axes)
+    def __init__(
+        self, vectors: np.ndarray, mean: np.ndarray, axes: np.ndarray, ends: np.ndarray, links: sparse.csr_array
+    ) -> None:
+        self.mean, self.axes, self.links = mean, axes, links
+        self.points, self.ends = (normalize((rows - mean) @ axes) for rows in (vectors, ends))
         self.leaves = self.points[sample(len(vectors), MAX_IN_TREE)]
 
     @cached_property
@@ -102,13 +110,22 @@ class _Space:
         order = np.argsort(-np.bincount(found.labels_, minlength=len(start)), kind="stable")
         return Regions(self.mean, self.axes, found.cluster_centers_[order[: community_count(found.labels_)]])
 
+    def quality(self, centres: np.ndarray) -> float:
+        """The silhouette, times the modularity: either alone is often flat over many counts.
+
+        Pairs of twins have a high silhouette in any network, so one member of each community earns nothing.
+        """
+        fit = silhouette(self.points, _nearest(self.points, centres)) - len(centres) / len(self.points)
+        borne_out = max(modularity(self.links, _nearest(self.ends, centres)), 0) + BASE_MODULARITY
+        return float(fit * borne_out / len(centres) ** PRICE) if fit > 0 else fit
+
     def best(self, low: int, high: int) -> Regions:
-        """The count in this range with the best silhouette for its price: first roughly, and then nearer and nearer."""
+        """The count in this range of the best quality: first roughly, and then nearer and nearer."""
         tried: dict[int, tuple[float, Regions]] = {}
 
         def judged(count: int) -> tuple[float, Regions]:
             regions = self.exactly(count)
-            return silhouette(self.points, _nearest(self.points, regions.centres)) - PRICE * np.log(count), regions
+            return self.quality(regions.centres), regions
 
         def best_of(counts: Iterable[float]) -> int:
             # The slowest first, so that the cores end together.

@@ -105,7 +105,10 @@ class _Scoring:
             self.found.classified = Classified(predicted, labels, dict(sorted(self.by_score.items())))
         if self.outputs.embedding and self.found.clusters is None:
             vectors = self.outputs.embedding.vectors
-            self.found.clusters = (self.found.communities or Grouping(Search(vectors).best().members(vectors))).members
+            found = self.found.communities
+            self.found.clusters = (
+                found.members if found else Search(vectors, self.parts.visible.adjacency).best().members(vectors)
+            )
 
     def communities(self) -> None:
         """Not for a model that makes predictions, as its embedding has seen labels."""
@@ -113,7 +116,7 @@ class _Scoring:
         if self.outputs.embedding and not self.outputs.predictions:
             vectors, regions, stability = self.outputs.embedding.vectors, self.regions, None
             if regions is None:
-                search = Search(vectors)
+                search = Search(vectors, self.parts.visible.adjacency)
                 regions = search.best()
                 stability = search.stability(regions)
             found, where = Grouping(regions.members(vectors), regions), "in the embedding"

@@ -22,6 +22,15 @@ def modularity(adjacency: sparse.csr_array, members: np.ndarray) -> float:
     return float(inside / links.sum() - np.sum((np.bincount(members, links.sum(axis=1)) / links.sum()) ** 2))
 
 
+def link_sample(adjacency: sparse.csr_array, count: int) -> tuple[np.ndarray, sparse.csr_array]:
+    """The ends of up to so many random entries, and those links among them. Their modularity estimates the whole's."""
+    entries = sample(adjacency.nnz, count)
+    rows = np.searchsorted(adjacency.indptr, entries, "right") - 1
+    nodes, ends = np.unique([rows, adjacency.indices[entries]], return_inverse=True)
+    links = in_units(sparse.csr_array((adjacency.data[entries], ends.reshape(2, -1)), (len(nodes), len(nodes))))
+    return nodes, links + links.T
+
+
 def agreement(first: np.ndarray, second: np.ndarray) -> float:
     """Adjusted mutual information: 1 for one partition under other numbers, and 0 by chance, whatever the counts."""
     nodes = sample(len(first), MAX_COMPARED)

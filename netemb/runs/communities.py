@@ -69,7 +69,7 @@ class RunCommunities:
     @cached_property
     def _search(self) -> Search:
         with on_cores():
-            return Search(self._vectors)
+            return Search(self._vectors, self.network.without_negative_links().adjacency)
 
     @cached_property
     def _vectors(self) -> np.ndarray:

@@ -11,9 +11,10 @@ from sklearn.preprocessing import normalize
 import netemb
 from netemb import InputError, Network
 from netemb.core.attributes import Block
+from netemb.core.matrices import from_pairs
 from netemb.evaluation.communities import Search, silhouette
 from netemb.evaluation.community_table import Describer
-from netemb.graph.partitions import modularity
+from netemb.graph.partitions import link_sample, modularity
 
 
 @pytest.mark.parametrize("key", ["netvae-plus", "netvae", "tadw", "label-propagation", "leiden"])
@@ -25,18 +26,61 @@ def test_communities_need_neither_labels_nor_a_count(key, small):
     assert (sum(np.bincount(first) > 1), adjusted_mutual_info_score(first, small.labels) > 0.7) == (3, True)
 
 
+def random_links(n_nodes, random):
+    return Network(from_pairs(random.integers(n_nodes, size=(4 * n_nodes, 2)), n_nodes), directed=False).adjacency
+
+
 @pytest.mark.parametrize("count", [2, 5, 13, 40])
 def test_the_count_of_clear_groups_is_found_and_is_stable(count, random):
     labels = np.arange(1200) % count
     vectors = (random.normal(size=(count, 64))[labels] + random.normal(0, 0.7, (1200, 64))).astype(np.float32)
-    search = Search(vectors)
+    search = Search(vectors, random_links(1200, random))
     regions = search.best()
     assert adjusted_mutual_info_score(labels, regions.members(vectors)) > 0.99
     assert (len(regions.centres), search.stability(regions) > 0.9) == (count, True)
 
 
+def test_faint_groups_are_not_just_halved(random):
+    labels = np.arange(2000) % 8
+    vectors = (2.5 * np.eye(8, 24)[labels] + random.normal(size=(2000, 24))).astype(np.float32)
+    assert len(Search(vectors, random_links(2000, random)).best().centres) == 8
+
+
+def test_twins_do_not_break_up_a_small_networks_groups(random):
+    labels = np.arange(180) // 60
+    vectors = (3 * np.eye(3, 24)[labels] + random.normal(size=(180, 24))).astype(np.float32)
+    vectors[1::4] = vectors[::4] + random.normal(0, 0.05, (45, 24))
+    assert len(Search(vectors, random_links(180, random)).best().centres) == 3
+
+
+@pytest.mark.parametrize("count", [2, 8])
+def test_the_links_choose_among_nested_groups(count, random):
+    groups = np.arange(400) // 50
+    vectors = 5 * np.eye(2, 24)[groups // 4] + 3.5 * np.eye(8, 24, 2)[groups] + random.normal(0, 0.6, (400, 24))
+    graph = nx.planted_partition_graph(count, 400 // count, count / 40, 0.002, seed=0)
+    assert (
+        len(Search(vectors.astype(np.float32), Network(nx.to_scipy_sparse_array(graph)).adjacency).best().centres)
+        == count
+    )
+
+
+def test_small_cliques_are_communities():
+    run = netemb.train(nx.ring_of_cliques(8, 4), "netvae-plus")
+    assert adjusted_mutual_info_score(run.communities, np.arange(32) // 4) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("count", "within"), [(100_000, 1e-9), (4000, 0.02)])
+def test_a_sample_of_links_has_the_wholes_modularity(count, within):
+    network = netemb.planted(5000)
+    weighted = network.adjacency.multiply(np.where(network.labels < 2, 4.0, 1.0)).tocsr()
+    weighted += weighted.T
+    nodes, links = link_sample(weighted, count)
+    assert len(nodes) <= 2 * count
+    assert modularity(links, network.labels[nodes]) == pytest.approx(modularity(weighted, network.labels), abs=within)
+
+
 def test_communities_in_noise_are_not_stable(random):
-    search = Search(random.normal(size=(600, 32)).astype(np.float32))
+    search = Search(random.normal(size=(600, 32)).astype(np.float32), random_links(600, random))
     assert search.stability(search.best()) < 0.3
 
 
@@ -119,7 +163,20 @@ def test_the_command_says_what_was_decided_and_writes_any_count(tmp_path, capsys
     assert "at most" in netemb_command("communities", tmp_path / "run", "--count", 99)
 
 
-@pytest.mark.parametrize(("name", "least"), [("football", 0.85), ("email-eu", 0.6), ("lastfm", 0.59), ("cora", 0.5)])
-def test_public_networks(name, least, public):
-    vectors = netemb.NetVAEPlus().fit(public(name)).embedding_
-    assert adjusted_mutual_info_score(public(name).labels, Search(vectors).best().members(vectors)) > least
+@pytest.mark.parametrize(
+    ("name", "key", "least"),
+    [
+        ("football", "netvae-plus", 0.85),
+        ("email-eu", "netvae-plus", 0.6),
+        ("lastfm", "netvae-plus", 0.59),
+        ("cora", "netvae-plus", 0.5),
+        ("citeseer", "netvae", 0.33),
+        ("texas", "netvae", 0.25),
+    ],
+)
+def test_public_networks(name, key, least, public):
+    network = public(name)
+    vectors = netemb.MODELS[key]().fit(network).embedding_
+    assert (
+        adjusted_mutual_info_score(network.labels, Search(vectors, network.adjacency).best().members(vectors)) > least
+    )
