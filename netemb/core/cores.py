@@ -32,6 +32,8 @@ class _Team:
 
 
 _team: ContextVar[_Team | None] = ContextVar("team", default=None)
+# The threads that lead a team now, as those of runs that go side by side do.
+_leaders: set[int] = set()
 
 
 @cache
@@ -98,12 +100,15 @@ def on_cores(n_jobs: int | None = None) -> Iterator[None]:
     if n_jobs is None and _team.get():
         yield
         return
-    size = job_count(n_jobs)
+    size, is_outermost = job_count(n_jobs), not _team.get()
     token = _team.set(_Team(size, threading.Semaphore(size - 1)))
     try:
         with _whole_process, ExitStack() as undo:
             # OpenMP's count is each thread's own.
             _hold_at_one("openmp", undo)
+            if is_outermost:
+                _leaders.add(threading.get_ident())
+                undo.callback(_leaders.remove, threading.get_ident())
             yield
     finally:
         _team.reset(token)
@@ -115,10 +120,16 @@ def _threads(size: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(4 * size, "netemb", _hold_at_one, ("openmp", ExitStack()))
 
 
+def _share(team: _Team) -> int:
+    """Teams at work together divide the cores, as more threads than cores only fight for the interpreter."""
+    count = len(_leaders)
+    return team.size if count < 2 else min(team.size, _usable() // count)
+
+
 def each(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
     """The answers in order. The caller works too, so calls may nest."""
     waiting, team = list(enumerate(items))[::-1], _team.get()
-    if team is None or team.size == 1 or len(waiting) < 2:
+    if team is None or (hands := min(_share(team), len(waiting))) < 2:
         return [work(item) for _, item in waiting[::-1]]
     answers: list[Any] = [None] * len(waiting)
     failures: list[BaseException] = []
@@ -148,9 +159,7 @@ def each(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
 
     # A helper that gets its core too late must not keep the work's arrays alive meanwhile.
     turns = [take_turns]
-    helpers = [
-        _threads(team.size).submit(copy_context().run, help_out) for _ in range(min(team.size, len(waiting)) - 1)
-    ]
+    helpers = [_threads(team.size).submit(copy_context().run, help_out) for _ in range(hands - 1)]
     take_turns()
     for helper in helpers:
         helper.cancel()

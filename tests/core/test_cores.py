@@ -21,7 +21,8 @@ from netemb.runs.store import Store
 
 
 @pytest.mark.parametrize("n_jobs", [1, 3])
-def test_nested_work_keeps_its_order_and_fills_just_the_cores_that_it_has(n_jobs):
+def test_nested_work_keeps_its_order_and_fills_just_the_cores_that_it_has(n_jobs, monkeypatch):
+    monkeypatch.setattr("netemb.core.cores._leaders", set())
     busy, most = set(), []
 
     def leaf(number):
@@ -36,6 +37,25 @@ def test_nested_work_keeps_its_order_and_fills_just_the_cores_that_it_has(n_jobs
         with pytest.raises(ZeroDivisionError):
             each(lambda number: 1 / number, range(-3, 3))
     assert (found, max(most)) == ([[*range(12)], [*range(12, 24)]], n_jobs)
+
+
+def test_runs_side_by_side_divide_the_cores_and_the_last_takes_them_back(monkeypatch):
+    monkeypatch.setattr("netemb.core.cores._usable", lambda: 2)
+    monkeypatch.setattr("netemb.core.cores._leaders", set())
+    meeting = threading.Barrier(2, timeout=30)
+
+    def other():
+        with on_cores():
+            meeting.wait()
+            meeting.wait()
+
+    with on_cores(), on_cores(2):
+        (thread := threading.Thread(target=other)).start()
+        meeting.wait()
+        assert set(each(lambda _: time.sleep(0.01) or threading.get_ident(), range(6))) == {threading.get_ident()}
+        meeting.wait()
+        thread.join()
+        assert sorted(each(lambda _: meeting.wait(), range(2))) == [0, 1]
 
 
 def test_blas_stays_at_one_thread_until_the_last_run_ends():

@@ -44,7 +44,7 @@ class _CrossEntropy(torch.autograd.Function):
             absence = against.sigmoid_()
             errors = torch.rsub(absence, 1).view(-1).index_add_(0, places, values[entries], alpha=-1).view_as(absence)
             by_weight[part] = _times(errors, rows)
-            return present - absence.clamp_min_(math.exp(-85)).log_().sum(), _times(errors.T, negated[part])
+            return present - _log_(absence.clamp_min_(math.exp(-85))).sum(), _times(errors.T, negated[part])
 
         count = math.ceil(len(weight) / BLOCK) if rows.is_cpu else 1
         found = by_rows(block, len(weight), math.ceil(len(weight) / (count + count % 2 * (count > 1))))
@@ -60,6 +60,11 @@ class _CrossEntropy(torch.autograd.Function):
 def _times(first: Tensor, second: Tensor) -> Tensor:
     """NumPy's BLAS is as quick as torch's on Intel's processors, and half as quick again on AMD's."""
     return torch.from_numpy(first.numpy() @ second.numpy()) if first.is_cpu else first @ second
+
+
+def _log_(values: Tensor) -> Tensor:
+    """In place. NumPy's is three times as quick as torch's on AMD's processors."""
+    return torch.from_numpy(np.log(values.numpy(), out=values.numpy())) if values.is_cpu else values.log_()
 
 
 def _presence(words: sparse.csr_array) -> np.ndarray:
