@@ -4,7 +4,7 @@ import atexit
 import logging
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from netemb.core.errors import NetembError
 
@@ -58,9 +58,12 @@ class Job:
 
 
 class Worker:
-    """Starts jobs in order: up to `lanes` light ones at a time, and any other alone."""
+    """Starts jobs in order: up to `lanes` light ones at a time, and any other alone.
 
-    def __init__(self, warm_up: Callable[[], object] = lambda: None, lanes: int = 1) -> None:
+    warm_up: steps that spare the first job a wait. After the first, they are taken only until a job comes.
+    """
+
+    def __init__(self, warm_up: Sequence[Callable[[], object]] = (), lanes: int = 1) -> None:
         self._jobs: dict[str, Job] = {}
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._lock, self._lanes, self._free = threading.Lock(), lanes, threading.Semaphore(lanes)
@@ -105,9 +108,12 @@ class Worker:
         if any(job.stage == SAVING for job in jobs):
             self._thread.join()
 
-    def _serve(self, warm_up: Callable[[], object]) -> None:
+    def _serve(self, warm_up: Sequence[Callable[[], object]]) -> None:
         try:
-            warm_up()
+            for step in warm_up:
+                step()
+                if not self._queue.empty():
+                    break
         except Exception as error:
             failure_message(error)
         for job in iter(self._queue.get, None):

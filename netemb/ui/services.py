@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
 import streamlit as st
 from cachetools import LRUCache, cached
 
 from netemb.core.cores import job_count
 from netemb.core.network import Network
+from netemb.evaluation.scores import CLASSIFIERS
 from netemb.jobs.worker import Job, Worker
 from netemb.maps.cache import Maps
 from netemb.maps.groups import Groups
@@ -32,7 +35,9 @@ def store() -> Store:
 
 @st.cache_resource(show_spinner=False)
 def trainer() -> Worker:
-    return Worker(MODELS[DEFAULT_MODEL].load_libraries, LANES if job_count() > 1 else 1)
+    # numba loads a classifier's loops when it is first called, and after an install compiles them.
+    trials = [partial(classify, np.eye(4), np.arange(4) % 2) for _, classify, _ in CLASSIFIERS.values()]
+    return Worker([MODELS[DEFAULT_MODEL].load_libraries, *trials], LANES if job_count() > 1 else 1)
 
 
 @st.cache_resource(show_spinner=False)

@@ -136,6 +136,21 @@ def test_light_jobs_run_side_by_side_and_a_heavy_one_alone():
     worker.close()
 
 
+def test_warming_up_gives_way_to_a_job():
+    class Brief(Job):
+        def work(self):
+            done.append("job")
+
+    done, begun, queued = [], threading.Event(), threading.Event()
+    worker = Worker([lambda: done.append("idle"), lambda: (begun.set(), queued.wait(30)), lambda: done.append("late")])
+    assert begun.wait(30)
+    job = worker.submit(Brief("brief", ""))
+    queued.set()
+    assert job.finished.wait(30)
+    assert done == ["idle", "job"]
+    worker.close()
+
+
 def test_a_job_has_its_picture_before_its_scores_and_then_each_as_it_comes(karate):
     class Watched(TrainingJob):
         def checkpoint(self):
