@@ -65,8 +65,8 @@ class Helper:
                 [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({self._niceness})"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                # Ctrl-C is the server's to handle.
-                start_new_session=True,
+                # Ctrl-C is the server's to handle. In a session of its own, Linux would ignore its niceness.
+                process_group=0,
             )
         return self._process
 

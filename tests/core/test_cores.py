@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import netemb
 from netemb.core.cores import each, on_cores
+from netemb.jobs.helper import Helper
 from netemb.jobs.worker import Job, Worker
 from netemb.runs.jobs import TrainingJob
 from netemb.runs.source import Source
@@ -149,6 +151,15 @@ def test_warming_up_gives_way_to_a_job():
     assert job.finished.wait(30)
     assert done == ["idle", "job"]
     worker.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Only POSIX has sessions and niceness")
+def test_a_helper_gives_way_within_our_session_and_is_spared_our_ctrl_c():
+    with closing(Helper(niceness=5)) as helper:
+        assert helper.call(np.ones_like, lambda: None, a=np.zeros(2)).tolist() == [1, 1]
+        pid = helper._process.pid
+        assert (os.getsid(pid), os.getpgid(pid)) == (os.getsid(0), pid)
+        assert os.getpriority(os.PRIO_PROCESS, pid) == min(os.getpriority(os.PRIO_PROCESS, 0) + 5, 19)
 
 
 def test_a_job_has_its_picture_before_its_scores_and_then_each_as_it_comes(karate):
