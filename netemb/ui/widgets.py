@@ -94,8 +94,7 @@ def table(
     """
     if narrow:
         shown = [name for name in frame if name != "Node" or "Name" not in frame]
-        widths = {name: 76 if name == "Class" else 56 for name in shown[1:]}
-        widths[shown[0]] = NARROW - sum(widths.values())
+        widths = narrow_widths(frame[shown])
         config = {name: options.get("column_config", {}).get(name, {}) | {"width": widths[name]} for name in shown}
         options |= {"column_order": shown, "column_config": config}
     key = f"grid_{name}"
@@ -120,6 +119,16 @@ def table(
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.write(note)
             download(whole or frame, name)
+
+
+def narrow_widths(frame: pd.DataFrame) -> dict[str, int]:
+    """The first column names the nodes. The room that short names leave goes to the class."""
+    first, *others = frame
+    widths = {name: 76 if name == "Class" else 56 for name in others}
+    spare = NARROW - sum(widths.values()) - 24 - 8 * max(map(len, [first, *frame[first]]))
+    if "Class" in widths:
+        widths["Class"] += max(spare, 0)
+    return widths | {first: NARROW - sum(widths.values())}
 
 
 def number(form: str, **options: Any) -> Any:
