@@ -22,7 +22,24 @@ def bound(name: str, value: Any, change: Change | None = None, labels: Sequence[
 
     if st.session_state.get(key(), value) != value:
         counts[name] = counts.get(name, 0) + 1
-    return {"key": key(), "on_change": callback(name, key(), change or (lambda new: place.go(**{name: new})))}
+    return {"key": key(), "on_change": on_change(name, key(), value, change or (lambda new: place.go(**{name: new})))}
+
+
+def on_change(name: str, key: str, value: Any, change: Change) -> Callable[[], None]:
+    """The callback of a widget that holds `value`.
+
+    A slow browser still reports a widget that has left the page. Streamlit has forgotten its value by then, and takes
+    that for a change.
+    """
+    held = st.session_state.setdefault("held_values", {})
+    held[key], answer = value, callback(name, key, change)
+
+    def if_changed() -> None:
+        if (new := st.session_state[key]) != held[key]:
+            held[key] = new
+            answer()
+
+    return if_changed
 
 
 def callback(name: str, key: str, change: Change) -> Callable[[], None]:

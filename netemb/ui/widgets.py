@@ -50,7 +50,7 @@ def chart(
             key=own,
             config=config,
             alt=how_to_read,
-            on_select=controls.callback(key, own, selected) if on_click else "ignore",
+            on_select=controls.on_change(key, own, None, selected) if on_click else "ignore",
             selection_mode="points",
         )
     if table is not None:

@@ -180,3 +180,29 @@ def test_a_collapsed_embedding_is_a_failed_run(monkeypatch):
     monkeypatch.setattr(base, "collapse", lambda *_: None)
     app = opened("Explore", run=stored("karate", "netvae", **settings).id)
     assert ("failed, so it has no map" in said(app), scenes(app)) == (True, [])
+
+
+def as_a_browser_reports(app):
+    """It leaves out the buttons that were not clicked."""
+    states = app._tree.get_widget_states()
+    return type(states)(widgets=[state for state in states.widgets if state.WhichOneof("value") != "trigger_value"])
+
+
+def test_a_slow_browser_that_still_reports_widgets_that_are_gone_changes_nothing():
+    run = stored("karate", "svd")
+    app = opened("Explore", network="karate", run=run.id)
+    widget(app, "text_input", "Search by name").set_value("33")
+    # The count of communities is on this page, and gives way to the node.
+    reported = as_a_browser_reports(app)
+    asked = app.run().session_state["place"]
+    assert (asked.node, [box.label for box in app.number_input]) == ("33", [])
+    assert app._run(reported).session_state["place"].query() == asked.query()
+
+
+def test_a_widget_that_was_replaced_does_not_bring_its_old_value_back():
+    run = stored("karate", "svd")
+    app = opened("Explore", network="karate", run=run.id)
+    reported = as_a_browser_reports(app)
+    asked = press(app, "Finer").session_state["place"]
+    assert (asked.colour, asked.communities > 2) == ("Community", True)
+    assert app._run(reported).session_state["place"].query() == asked.query()
