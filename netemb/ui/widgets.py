@@ -99,8 +99,8 @@ def table(
         options |= {"column_order": shown, "column_config": config}
     key = f"grid_{name}"
 
-    def selected() -> None:
-        if on_select and (cells := st.session_state[key].selection.cells):
+    def selected(state: Any) -> None:
+        if on_select and (cells := state.selection.cells):
             on_select(frame.index[cells[0][0]])
             # The place holds the selection. A cell that stayed selected would not report a second click.
             st.session_state[key] = {"selection": {"cells": []}}
@@ -112,7 +112,7 @@ def table(
             row_height=28,
             placeholder="–",
             key=key,
-            on_select=selected if on_select else "ignore",
+            on_select=controls.on_change(key, key, None, selected) if on_select else "ignore",
             selection_mode="single-cell",
             **options,
         )

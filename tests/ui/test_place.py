@@ -206,3 +206,14 @@ def test_a_widget_that_was_replaced_does_not_bring_its_old_value_back():
     asked = press(app, "Finer").session_state["place"]
     assert (asked.colour, asked.communities > 2) == ("Community", True)
     assert app._run(reported).session_state["place"].query() == asked.query()
+
+
+def test_a_row_of_a_table_that_is_gone_is_not_clicked_again():
+    run = stored("karate", "svd")
+    app = opened("Explore", network="karate", run=run.id)
+    reported = as_a_browser_reports(app)
+    table = next(found.proto.id for found in app.dataframe if found.proto.id.endswith("grid_community-list"))
+    reported.widgets.add(id=table, string_value='{"selection": {"rows": [], "columns": [], "cells": [[0, "Name"]]}}')
+    assert app._run(reported).session_state["place"].group
+    assert widget(app, "text_input", "Search by name").set_value("33").run().session_state["place"].node == "33"
+    assert app._run(reported).session_state["place"].node == "33"
