@@ -174,7 +174,7 @@ GROUPS: dict[str, Callable[[], netemb.Network]] = {
     "35 groups, vectors": partial(equal_groups, 1400, 35, 12, 0.7, 3),
 }
 
-# A third, on which nothing was chosen.
+# A third, on which none of NetVAE+'s defaults was chosen.
 SET_ASIDE = (
     *"scipy-modules cora-ml twitch-en squirrel minesweeper".split(),
     *"bitcoin-otc europe-airports brazil-airports lattice".split(),

@@ -54,11 +54,12 @@ class Search:
     """Finds regions in one embedding, (n, d), from a sample of its nodes. The links help to choose how many."""
 
     def __init__(self, vectors: np.ndarray, adjacency: sparse.csr_array) -> None:
-        some, (ends, links) = vectors[sample(len(vectors), MAX_FITTED)], link_sample(adjacency, MAX_LINKS)
+        linked, links = link_sample(adjacency, MAX_LINKS)
+        some, ends = vectors[sample(len(vectors), MAX_FITTED)], vectors[linked]
         mean = some.mean(axis=0)
         axes = principal_axes(normalize(some - mean), MANY_AXES)
         self._few, self._many = (
-            _Space(some, mean, axes[:, :count].copy(), vectors[ends], links) for count in (FEW_AXES, MANY_AXES)
+            _Space(some, mean, axes[:, :count].copy(), ends, links) for count in (FEW_AXES, MANY_AXES)
         )
         # Rows that differ only by rounding cannot be told apart.
         self.most = min(MAX_COUNT, len(np.unique(self._few.leaves.round(4) + 0.0, axis=0)))
